@@ -1,0 +1,1 @@
+"""The engine: a Thread in, a Digest out. No network, database or chat SDK."""

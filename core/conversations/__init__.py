@@ -1,0 +1,1 @@
+"""Which post answers which."""

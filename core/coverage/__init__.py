@@ -1,0 +1,1 @@
+"""The maximum-coverage ILP: its costs, its budget and its solver."""

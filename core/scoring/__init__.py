@@ -1,0 +1,1 @@
+"""The learned value and acts of each post, and their training."""

@@ -1,0 +1,1 @@
+"""Cleaning, words, sentences and excerpts."""
