@@ -1,0 +1,61 @@
+"""What of a message may be shown, and which part of that is its author's own prose."""
+
+import re
+from typing import NamedTuple
+
+from core.text.secrets import CUT, redact
+
+URL = re.compile(r"<?https?://[!#-;=?-_a-~]*[\w/=#%&+-]>?", re.ASCII)
+CODE_BLOCK = re.compile(r"```(?:[\w+-]{1,12}\n)?(.*?)(?:```|\Z)", re.DOTALL)
+# `>>12` is a bulletin board's reply anchor, and `>_<` is a face.
+QUOTED_LINE = re.compile(r"^(?:>(?![>_<=]|\.<)|＞|>>+ ) ?(.*)", re.MULTILINE)
+
+# Private-use characters that stand in the prose for what was taken out of it.
+URL_MARK, CODE_MARK, QUOTE_MARK = "\ue000", "\ue001", "\ue002"
+
+_HIDDEN = re.compile(
+    r"""(?P<code> ```.*?``` | `[^`\n]+` | https?://[^\s|]+ )      # marks mean nothing here
+    | \|\|.+?\|\|
+    | ~~[^~]+~~
+    | (?<![A-Za-z0-9~/]) ~ (?![\s/~]) [^~\n]+ (?<![\s(]) ~ (?![A-Za-z0-9~/])   # Slack's; not "~5 to ~10"
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+# Terminal escapes, other controls, and the marks that reverse the direction of text.
+_CONTROLS = re.compile(
+    r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+)
+
+
+class Parts(NamedTuple):
+    """A message's own prose, and the size in characters of what else it holds."""
+
+    prose: str
+    code_size: int
+    quoted_size: int
+
+
+def visible(text: str) -> str:
+    """The whole text without secrets, spoilers, struck-out text or control characters."""
+    return redact(_without_hidden(_CONTROLS.sub("", text)))
+
+
+def parts(text: str) -> Parts:
+    """Put a mark in place of each code block, quoted line and URL."""
+    text = _without_hidden(text)
+    whole = len(text)
+    if "```" in text:
+        text = CODE_BLOCK.sub(CODE_MARK, text)
+    without_code = len(text)
+    if ">" in text or "＞" in text:
+        text = QUOTED_LINE.sub(QUOTE_MARK, text)
+    without_quotes = len(text)
+    if "://" in text:
+        text = URL.sub(URL_MARK, text)
+    return Parts(text, whole - without_code, without_code - without_quotes)
+
+
+def _without_hidden(text: str) -> str:
+    if "~" in text or "||" in text:
+        return _HIDDEN.sub(lambda match: match["code"] or CUT, text)
+    return text
