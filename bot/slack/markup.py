@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import Any
 
 Json = Mapping[str, Any]
@@ -22,10 +23,11 @@ _UNKNOWN_NAMES = {"user": "@someone", "usergroup": "@group", "channel": "#channe
 class Markup:
     """Converts the parts of one message, and notes the ids that they name."""
 
-    __slots__ = ("_names", "channels", "mentions")
+    __slots__ = ("_names", "_raw_text", "channels", "mentions")
 
-    def __init__(self, names: Mapping[str, str]) -> None:
+    def __init__(self, names: Mapping[str, str], raw_text: str) -> None:
         self._names = names
+        self._raw_text = raw_text  # unlike blocks, it may carry a name beside an id
         self.mentions: list[str] = []  # people and user groups, in order
         self.channels: list[str] = []
 
@@ -51,9 +53,12 @@ class Markup:
 
     def _name(self, kind: str, id_: str, label: str = "") -> str:
         (self.channels if kind == "channel" else self.mentions).append(id_)
-        name = self._names.get(id_) or label.lstrip("@")
+        name = self._names.get(id_) or (label or self._label(id_)).lstrip("@")
         unknown = _UNKNOWN_NAMES[kind]
         return unknown[0] + name if name else unknown
+
+    def _label(self, id_: str) -> str:
+        return unescape(self._raw_text.partition(f"{id_}|")[2].partition(">")[0])
 
     def _block(self, block: Json) -> str:
         match block.get("type"):
@@ -64,7 +69,9 @@ class Markup:
             case "rich_text_preformatted":
                 return f"```{self._spans(block)}```"
             case "rich_text_list":
-                return join_lines(f"• {self._spans(item)}" for item in block.get("elements") or ())
+                items = enumerate(map(self._spans, block.get("elements") or ()), block.get("offset", 0) + 1)
+                ordered = block.get("style") == "ordered"
+                return join_lines(f"{number}. {item}" if ordered else f"• {item}" for number, item in items)
             case "rich_text" | "context":
                 return self.blocks(block.get("elements") or ())
             case "section" | "header":
@@ -76,27 +83,24 @@ class Markup:
         return ""
 
     def _spans(self, section: Json) -> str:
-        return "".join(map(self._span, section.get("elements") or ()))
+        runs = []
+        for (code, strike), spans in groupby(section.get("elements") or (), _marks):
+            run = "".join(map(self._span, spans))
+            run = f"`{run}`" if code else run
+            runs.append("\n".join(map(_struck, run.split("\n"))) if strike else run)
+        return "".join(runs)
 
     def _span(self, span: Json) -> str:
-        text: str
         match kind := span.get("type"):
             case "user" | "usergroup" | "channel":
-                text = self._name(kind, span.get(f"{kind}_id") or "")
+                return self._name(kind, span.get(f"{kind}_id") or "")
             case "link":
-                text = _link(span.get("url") or "", span.get("text") or "")
+                return _link(span.get("url") or "", span.get("text") or "")
             case "emoji":
-                text = f":{span.get('name')}:"
+                return f":{span.get('name')}:"
             case "broadcast":
-                text = f"@{span.get('range')}"
-            case _:
-                text = span.get("text") or span.get("fallback") or span.get("url") or span.get("value") or ""
-        if style := span.get("style"):
-            if style.get("code"):
-                text = f"`{text}`"
-            if style.get("strike"):
-                text = "\n".join(map(_struck, text.split("\n")))
-        return text
+                return f"@{span.get('range')}"
+        return span.get("text") or span.get("fallback") or span.get("url") or span.get("value") or ""
 
 
 def unescape(text: str) -> str:
@@ -117,6 +121,11 @@ def _link(url: str, label: str) -> str:
         return url
     # Slack links what looks like an address, and keeps what was typed as the label.
     return label if url.endswith(label) or url.startswith(("mailto:", "tel:")) else f"{label} ({url})"
+
+
+def _marks(span: Json) -> tuple[bool, bool]:
+    style = span.get("style") or {}
+    return bool(style.get("code")), bool(style.get("strike"))
 
 
 def _struck(line: str) -> str:

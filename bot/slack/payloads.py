@@ -43,9 +43,9 @@ def read_message(payload: Json, names: Mapping[str, str], bots: Container[str] |
 
     `bots` has the ids of bot users. Where it is given, what a person posts through an app counts as theirs.
     """
-    markup = Markup(names)
-    attachments = payload.get("attachments") or ()
     raw_text = payload.get("text") or ""
+    attachments = payload.get("attachments") or ()
+    markup = Markup(names, raw_text)
     text = markup.blocks(payload.get("blocks") or ()) or markup.mrkdwn(raw_text)
     cards = [_card(each, markup) for each in attachments if not _is_preview(each)]
     mentions = tuple(dict.fromkeys(markup.mentions))
@@ -119,7 +119,7 @@ def _author(payload: Json, names: Mapping[str, str]) -> str:
 def _is_bridged(payload: Json) -> bool:
     """Whether an app posts under a person's name and picture, as bridges from other chats do.
 
-    Feeds also borrow a name and a picture, but they open with a headline that is a link, or use layout blocks.
+    Feeds borrow a name and a picture too, but they open with a linked headline or use layout blocks.
     """
     name, blocks = payload.get("username"), payload.get("blocks") or ()
     if not name or name == (payload.get("bot_profile") or {}).get("name"):
@@ -138,7 +138,7 @@ def _is_bridged(payload: Json) -> bool:
 
 
 def _is_preview(attachment: Json) -> bool:
-    """Whether Slack made the attachment from a link or another message, so that the poster did not write it."""
+    """Whether the attachment was made from a link or another message, not written by the poster."""
     return any(
         map(attachment.get, ("from_url", "original_url", "is_app_unfurl", "is_msg_unfurl", "is_share"))
     )

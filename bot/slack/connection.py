@@ -1,0 +1,109 @@
+"""Keeps a Socket Mode connection open, and says when events may have been missed."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from slack_bolt.async_app import AsyncApp, AsyncBoltRequest
+from slack_sdk.socket_mode.aiohttp import SocketModeClient
+from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
+from slack_sdk.socket_mode.request import SocketModeRequest
+
+from bot.platform import PlatformError, RateLimitedError, UnavailableError
+from bot.slack.api import Api, ForbiddenError, TokenError, sdk_log
+
+FIRST_PAUSE_SECONDS = 1.0
+LONGEST_PAUSE_SECONDS = 120.0
+STEADY_SECONDS = 30.0  # a connection that lasts this long ends the back-off
+CONNECT_SECONDS = 10.0
+PING_SECONDS = 10.0
+CHECK_SECONDS = 1.0
+
+log = logging.getLogger(__name__)
+
+
+class Backoff:
+    """Pauses that double, with jitter so that several machines do not return at once."""
+
+    def __init__(self) -> None:
+        self._seconds = FIRST_PAUSE_SECONDS
+
+    async def wait(self, cause: PlatformError) -> None:
+        asked = cause.retry_after if isinstance(cause, RateLimitedError) else 0
+        pause = max(asked, self._seconds * random.uniform(0.75, 1))
+        self._seconds = min(self._seconds * 2, LONGEST_PAUSE_SECONDS)
+        log.warning("No connection to Slack (%s); trying again in %.0f s", cause, pause)
+        await asyncio.sleep(pause)
+
+
+class _Socket(SocketModeClient):
+    """One connection, which reports its end instead of reconnecting.
+
+    The SDK would retry a spent URL at a fixed pace, and close the old socket before it opens the new.
+    """
+
+    def __init__(self, app: AsyncApp, token: str, url: str) -> None:
+        super().__init__(token, logger=sdk_log, web_client=app.client, ping_interval=PING_SECONDS)
+        self.wss_uri = url
+        self.socket_mode_request_listeners.append(self._dispatch)
+        self._app = app
+        self._ended = asyncio.Event()
+
+    async def connect_to_new_endpoint(self, force: bool = False) -> None:
+        self._ended.set()
+
+    async def serve(self) -> None:
+        """Return when the connection is lost, or Slack asks for a new one."""
+        while not self._ended.is_set() and await self.is_connected():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._ended.wait(), CHECK_SECONDS)
+
+    async def _dispatch(self, _: AsyncBaseSocketModeClient, request: SocketModeRequest) -> None:
+        response = await self._app.async_dispatch(AsyncBoltRequest(mode="socket_mode", body=request.payload))
+        if response.status < 500:
+            with suppress(ConnectionError):  # Slack will send it again
+                await self.send_socket_mode_response({"envelope_id": request.envelope_id})
+
+
+async def stay_connected(api: Api, app: AsyncApp, token: str, on_gap: Callable[[], Awaitable[None]]) -> None:
+    """Feed the app until cancelled. `on_gap` is awaited once connected, after any time with no socket."""
+    sockets: list[_Socket] = []  # after a refresh, the old one stays open for its last acknowledgements
+    backoff = Backoff()
+    try:
+        while True:
+            try:
+                url = (await api.call("apps.connections.open", token=token))["url"]
+                sockets.append(socket := _Socket(app, token, url))
+                await _connect(socket)
+                opened = time.monotonic()
+                if not any([await older.is_connected() for older in sockets[:-1]]):
+                    log.info("Connected to Slack")
+                    await on_gap()
+                await socket.serve()
+                if time.monotonic() - opened < STEADY_SECONDS:
+                    raise UnavailableError("the socket did not last")
+                backoff = Backoff()
+            except (TokenError, ForbiddenError):
+                raise
+            except PlatformError as error:
+                await backoff.wait(error)
+            await _close(sockets, keep=[each for each in sockets if await each.is_connected()][-1:])
+    finally:
+        await _close(sockets, keep=[])
+
+
+async def _close(sockets: list[_Socket], keep: list[_Socket]) -> None:
+    for socket in sockets:
+        if socket not in keep:
+            await socket.close()  # type: ignore[no-untyped-call]
+    sockets[:] = keep
+
+
+async def _connect(socket: _Socket) -> None:
+    try:
+        await asyncio.wait_for(socket.connect(), CONNECT_SECONDS)  # type: ignore[no-untyped-call]
+    except TimeoutError:
+        raise UnavailableError("the socket did not open") from None
