@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from core.options import Act, Length
 
+CommandName = Literal["help", "status", "optout", "optin", "schedules"]
+
 
 class NotUnderstoodError(Exception):
     """A request with a word at fault, or with something missing after that word."""
@@ -77,7 +79,7 @@ class RuleRequest(Struct, frozen=True, kw_only=True):
 class Command(Struct, frozen=True):
     """A request of one word."""
 
-    name: Literal["help", "status", "optout", "optin", "schedules"]
+    name: CommandName
 
 
 class Press(Struct, frozen=True):

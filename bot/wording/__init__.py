@@ -15,3 +15,9 @@ class Phrase(NamedTuple):
     def __call__(self, language: Language, /, **values: object) -> str:
         template: str = getattr(self, language)
         return template.format(**values)
+
+
+def language_of(locale: str | None) -> Language | None:
+    """The language for a locale such as `ja-JP`, if Matome speaks it."""
+    languages: dict[str, Language] = {"en": "en", "ja": "ja", "zh": "zh"}
+    return languages.get((locale or "").split("-")[0].lower())
