@@ -25,20 +25,13 @@ from aiohttp import WSMsgType, web
 from tests.bot.slack.rules import RefusalError, check_arguments, nodes
 from tests.bot.slack.web_api import WebApi
 from tests.bot.slack.workspace import TEAM, Workspace
+from tests.bot.waiting import until
 
 MANIFEST = json.loads(files("bot.slack").joinpath("manifest.json").read_text())
 BOT_TOKEN = "xoxb-loopback-token"
 APP_TOKEN = "xapp-loopback-token"
 _MESSAGE_EVENTS = {"channel": "message.channels", "group": "message.groups", "im": "message.im"}
 _REPLIES_PER_URL = 5
-
-
-async def until(condition, patience=20):
-    """Wait until `condition()` is true, and return its value."""
-    async with asyncio.timeout(patience):
-        while not (value := condition()):  # noqa: ASYNC110
-            await asyncio.sleep(0.002)
-    return value
 
 
 @dataclass
@@ -139,6 +132,7 @@ class LoopbackSlack:
                 "team_id": TEAM,
                 "event_id": f"Ev{next(self._ids)}",
                 "event": event,
+                "event_time": int(time.time()),
             }
             self._queue(self._envelope("events_api", body))
 
