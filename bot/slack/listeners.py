@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+import traceback
 from collections.abc import Awaitable, Callable
 from functools import partial
 
@@ -36,10 +37,15 @@ class Listeners:
         self._messages = messages
         self._inbox = inbox
         self._answering: set[asyncio.Task[None]] = set()
+
+        async def authorize() -> AuthorizeResult:
+            # Bolt's own calls auth.test for each of the first events, and acknowledges them if it fails.
+            return AuthorizeResult(enterprise_id=None, team_id=me.team, bot_token=api.client.token)
+
         self.app = AsyncApp(
             name="matome",
             client=api.client,
-            authorize=self._authorize,
+            authorize=authorize,
             logger=sdk_log,
             process_before_response=True,  # or else an event is acknowledged before it is stored
             ignoring_self_events_enabled=False,
@@ -57,12 +63,9 @@ class Listeners:
             for task in late:
                 task.cancel()
 
-    async def _authorize(self) -> AuthorizeResult:
-        return AuthorizeResult(enterprise_id=None, team_id=self._me.team, bot_token=self._api.client.token)
-
     async def _on_error(self, error: Exception) -> None:
-        # The error's own words could quote a message.
-        log.error("An event was not stored (%s); Slack will send it again", type(error).__name__)
+        where = "".join(traceback.format_tb(error.__traceback__))  # its own words could quote a message
+        log.error("An event was not stored (%s); Slack will send it again\n%s", type(error).__name__, where)
 
     async def _on_event(self, body: Json) -> None:
         event = body["event"]

@@ -31,8 +31,7 @@ class SlackDriver(Driver):
         await self.slack.__aexit__(*exception)
 
     def settings(self):
-        tokens = {"slack_bot_token": BOT_TOKEN, "slack_app_token": APP_TOKEN}
-        return tokens | {"slack_api_url": f"{self.slack.url}/api/"}
+        return self.slack.options
 
     def make_platform(self, settings, inbox):
         return SlackPlatform(settings, inbox)

@@ -22,6 +22,7 @@ from itertools import count
 
 from aiohttp import WSMsgType, web
 
+from bot.settings import Settings
 from tests.bot.slack.rules import RefusalError, check_arguments, nodes
 from tests.bot.slack.web_api import WebApi
 from tests.bot.slack.workspace import TEAM, Workspace
@@ -86,8 +87,16 @@ class LoopbackSlack:
         tokens = {"SLACK_BOT_TOKEN": BOT_TOKEN, "SLACK_APP_TOKEN": APP_TOKEN}
         return tokens | {"MATOME_SLACK_API_URL": f"{self.url}/api/"}
 
+    @property
+    def options(self):
+        """The environment, as fields of Settings."""
+        return {name.removeprefix("MATOME_").lower(): value for name, value in self.environment.items()}
+
+    def settings(self, **others):
+        return Settings(_env_file=None, **self.options | others)
+
     def fail(self, method, fault, *, times=1, after=False, retry_after=0):
-        """Spoil the next calls of a method, before they take effect or `after`.
+        """Spoil the next calls of a method, "response_url" or "socket", before they take effect or `after`.
 
         `fault` is an HTTP status, one of Slack's error codes, "drop" to cut the connection, None to let a
         call pass, or an async function to await at that moment (to kill a process, or to stall).
@@ -101,7 +110,9 @@ class LoopbackSlack:
         await until(lambda: len(self.sockets) >= sockets, patience=60)
 
     async def settled(self):
-        await until(lambda: not self.unacknowledged, patience=60)
+        """Wait until everything sent has been acknowledged, for as long as acknowledgements keep coming."""
+        while waiting := len(self.unacknowledged):
+            await until(lambda: len(self.unacknowledged) != waiting)
 
     def cut_sockets(self):
         for _, transport in self.sockets:
@@ -119,7 +130,7 @@ class LoopbackSlack:
             envelope.retries += 1
             self._queue(envelope)
 
-    def send_event(self, event):
+    def send_event(self, event, **wrapping):
         """Deliver an event. With no socket open it is lost, as on Slack once the retries have run out."""
         name = _MESSAGE_EVENTS[event["channel_type"]] if event["type"] == "message" else event["type"]
         if name not in MANIFEST["settings"]["event_subscriptions"]["bot_events"]:
@@ -134,7 +145,7 @@ class LoopbackSlack:
                 "event": event,
                 "event_time": int(time.time()),
             }
-            self._queue(self._envelope("events_api", body))
+            self._queue(self._envelope("events_api", body | wrapping))
 
     def command(self, channel, user, text=""):
         place = {"team_id": TEAM, "channel_id": channel, "user_id": user}
@@ -183,6 +194,8 @@ class LoopbackSlack:
                 continue  # it stays unacknowledged
 
     async def _serve_socket(self, request):
+        if self._faults["socket"]:
+            return web.Response(status=self._faults["socket"].popleft()[0])
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"type": "hello", "num_connections": len(self.sockets) + 1})
