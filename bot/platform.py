@@ -117,6 +117,10 @@ class Inbox(Protocol):
 class Platform(Protocol):
     """A chat platform, as the service sees it. Facts about access are fresh at each call."""
 
+    @property
+    def name(self) -> str:
+        """Either "Slack" or "Discord"."""
+
     async def run(self) -> None:
         """Connect, and feed the inbox until cancelled. Raise MatomeError for what the operator must fix."""
 

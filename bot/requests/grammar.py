@@ -125,7 +125,8 @@ def _catchup(words: Words) -> CatchupRequest:
 
 def _schedule(words: Words) -> ScheduleRequest:
     """Take out the recurrence, zone and destination. What is left says what to send."""
-    request, rest, catchup = ScheduleRequest(when=""), [], False
+    request, catchup = ScheduleRequest(when=""), False
+    rest: list[str] = []
     while words:
         if not request.when and (count := words.count_phrase(_is_recurrence, PHRASE_WORDS)):
             request = replace(request, when=words.take_phrase(count))

@@ -59,6 +59,7 @@ _DURATION = re.compile(
 _SINCE = re.compile(r"(?:since |from |[从從自] ?)?(.+?) ?(?:から|以降|以来|以來|开始|開始|起|\.\.)?")
 _RANGE = re.compile(r"(?:from |[从從自] ?)?(.+?) ?(?:\.\.|~|〜| to |から|到|至) ?(.+?)(?:まで)?")
 _DATE = re.compile(r"(?:(\d{4})[-/年])?(\d{1,2})[-/月](\d{1,2})[日号]?")
+_INSTANT = re.compile(r"\d{4}-\d\d-\d\dt[\d:.]+(?:z|[+-]\d\d:\d\d)")
 _CLOCK = re.compile(r"(\d{1,2})(?::(\d\d)|[時点點](?:(\d{1,2})分?)?|(?=[ap]m))([ap]m)?")
 _DAY_AND_CLOCK = re.compile(rf"(.*?)[ tの]?(?<!\d)({_CLOCK.pattern})")
 
@@ -127,6 +128,9 @@ def _span(text: str, now: datetime, after: date | None = None) -> tuple[datetime
     if word in _MONTHS_AGO:
         first = (today.replace(day=1) - DAY * _MONTHS_AGO[word]).replace(day=1)
         return moment(first), moment((first + 31 * DAY).replace(day=1))
+    if _INSTANT.fullmatch(text):
+        instant = datetime.fromisoformat(text.upper()).astimezone(UTC)
+        return instant, instant
     if day := _day(text, today, after):
         return moment(day), moment(day + DAY)
     if (match := _DAY_AND_CLOCK.fullmatch(text)) and (at := clock(match[2])):

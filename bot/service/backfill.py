@@ -1,0 +1,120 @@
+"""Reading the history that events did not bring, one page at a time."""
+
+import logging
+from datetime import datetime
+
+from bot.events import Place
+from bot.platform import GoneError, NotJoinedError, Page, Platform, RateLimitedError
+from bot.service.chores import retry_delay
+from bot.service.logs import describe
+from bot.service.runtime import Runtime
+from bot.store import backlog, erasure, pages
+from bot.store.backlog import Listing
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 30.0  # for work that another process queued
+
+
+class Backfill:
+    """Works through one platform's backlog, taking its workspaces in turn."""
+
+    def __init__(self, runtime: Runtime, platform: Platform) -> None:
+        self._runtime = runtime
+        self._platform = platform
+        self._unsurveyed: dict[str, int] = {}  # with the count of failures
+        self._surveyed: set[str] = set()
+        self._paused: dict[str, datetime] = {}
+        self._look_for_strays = False
+
+    def survey(self, workspace: str | None = None) -> None:
+        """Have a workspace's channels listed, and those of any that is stored but has not been heard from."""
+        self._look_for_strays = True
+        if workspace and self._platform.serves(workspace):
+            self._unsurveyed.setdefault(workspace, 0)
+
+    async def step(self) -> float:
+        store = self._runtime.store
+        if self._look_for_strays:
+            self._look_for_strays = False
+            for workspace in {
+                channel.workspace for channel in await store.read(backlog.mirrored)
+            } - self._surveyed:
+                self._unsurveyed.setdefault(workspace, 0)
+        due = await store.read(backlog.workspaces) | dict.fromkeys(self._unsurveyed, self._runtime.now())
+        rest = POLL_SECONDS
+        for workspace, retry_at in due.items():
+            if not self._platform.serves(workspace):
+                continue
+            wait = (
+                max(retry_at, self._paused.get(workspace, retry_at)) - self._runtime.now()
+            ).total_seconds()
+            rest = min(rest, max(wait, 0))
+            if wait > 0:
+                continue
+            if workspace in self._unsurveyed:
+                await self._try_survey(workspace)
+            elif listing := await store.read(backlog.next_listing, workspace, self._runtime.now()):
+                await self._try_page(listing)
+        return rest
+
+    async def _try_survey(self, workspace: str) -> None:
+        failures = self._unsurveyed.pop(workspace)
+        try:
+            await self._survey(workspace)
+            self._surveyed.add(workspace)
+        except Exception as error:
+            log.warning("Could not list the channels of %s: %s", workspace, describe(error))
+            self._unsurveyed[workspace] = failures + 1
+            self._paused[workspace] = self._runtime.now() + retry_delay(error, failures)
+
+    async def _survey(self, workspace: str) -> None:
+        """Start on the channels that are new, and erase those that Matome lost while it was away."""
+        store, whole = self._runtime.store, Place(workspace, "")
+        known = set(await store.read(backlog.mirrored, whole))
+        try:
+            if self._runtime.settings.join_public_channels:
+                await self._platform.join_public_channels(workspace)
+            readable = {channel.place for channel in await self._platform.channels(workspace)}
+        except GoneError:
+            await self._erase(whole)
+            return
+        for place in sorted(readable - known, key=lambda place: place.channel):
+            await store.write(backlog.start_if_new, place, self._runtime.now())
+        for place in known - readable:
+            try:
+                lost = not (await self._platform.channel(place)).joined
+            except (GoneError, NotJoinedError):
+                lost = True
+            if lost:
+                await self._erase(place)
+
+    async def _try_page(self, listing: Listing) -> None:
+        try:
+            await self._read_page(listing)
+        except RateLimitedError as error:
+            self._paused[listing.workspace] = self._runtime.now() + retry_delay(error, 0)
+        except Exception as error:
+            log.warning("Could not read the history of %s: %s", listing.channel, describe(error))
+            until = self._runtime.now() + retry_delay(error, listing.failures)
+            await self._runtime.store.write(backlog.postpone, listing, until)
+
+    async def _read_page(self, listing: Listing) -> None:
+        store, place = self._runtime.store, listing.place
+        if listing.thread and await store.read(backlog.thread_read_at, place) >= listing.round:
+            await store.write(pages.finish, listing)  # an earlier round has read it since this one began
+            return
+        read_at, oldest = store.moment()
+        fetch = self._platform.history if listing.kind == "history" else self._platform.threads
+        try:
+            page = await fetch(place, listing.cursor, oldest)
+        except (GoneError, NotJoinedError):
+            if not listing.thread:
+                await self._erase(place)
+                return
+            page = Page()
+        await store.write(pages.save, listing, page, read_at, store.moment())
+
+    async def _erase(self, place: Place) -> None:
+        log.info("Erasing %s, which Matome can no longer read", place.channel or place.workspace)
+        await self._runtime.store.write(erasure.erase_place, place, self._runtime.now())

@@ -1,0 +1,173 @@
+"""From the store to the engine's input: one window of a channel or thread, and what it lacks."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection
+
+from bot.events import Message, Place
+from bot.platform import GoneError, Platform, PlatformError
+from bot.service.runtime import RefusedError, Runtime
+from bot.store import backlog, erasure, messages, rules
+from bot.store.messages import Stored
+from bot.store.mirror import storable
+from bot.store.posted import Quoted
+from bot.wording import service as words
+from core.limits import MAX_POSTS
+from core.thread import Post
+
+MOST_FETCHED_STARTERS = 10
+FETCH_SECONDS = 1.5
+RETENTION_GRACE = timedelta(
+    minutes=1
+)  # so that `90d` is not called incomplete for the time it takes to answer
+
+
+@dataclass(slots=True)
+class Source:
+    """The messages of one window, and those outside it that they answer."""
+
+    place: Place
+    since: datetime  # for a whole thread, when it began
+    quotable: dict[str, Stored]
+    context: dict[str, Stored]
+    titles: dict[str, str]
+    bots_left_out: int
+    is_read: bool  # the history of the window has been read to its end
+    past_retention: bool
+    unstored: set[str]  # threads' starters that are neither stored nor known to be gone
+    in_force: rules.Rules
+
+    def posts(self, channel: str = "") -> list[Post]:
+        """The engine's input. `channel` labels the posts, where one digest spans several."""
+        shown = {**self.context, **self.quotable}
+        first_of_thread: dict[str, str] = {}
+        threads = {message.thread for message in shown.values()}
+        posts = []
+        for message in sorted(shown.values(), key=lambda message: (message.time, message.id)):
+            thread = message.thread or (message.id if message.id in threads else "")
+            first = first_of_thread.setdefault(thread, message.id) if thread else message.id
+            parent = message.reply_to if message.reply_to in shown else first
+            posts.append(
+                Post(
+                    id=message.id,
+                    text=message.text,
+                    author=message.author,
+                    author_id=message.author_id,
+                    time=message.time,
+                    reply_to=None if parent == message.id else parent,
+                    score=message.score,
+                    title=self.titles.get(thread, "") if first == message.id else "",
+                    channel=channel,
+                    forwarded=message.forwarded,
+                    context_only=message.id not in self.quotable,
+                )
+            )
+        return posts
+
+    def quoted(self, message: str) -> Quoted:
+        found = self.quotable.get(message) or self.context[message]
+        return Quoted(self.place.parent, found, stored=message not in self.unstored)
+
+
+async def load(runtime: Runtime, place: Place, since: datetime | None, until: datetime) -> Source:
+    """Load a window; with no `since`, a whole thread. If its history is yet to be read, that is hurried."""
+    now, oldest = runtime.store.moment()
+    source = await runtime.store.read(_read, place, since, until, oldest)
+    if not source.is_read:
+        await runtime.store.write(backlog.hurry, place, max(source.since, oldest), now)
+    await _fetch_starters(runtime, source)
+    if since is None and (starter := source.context.get(place.thread)) and starter.time < oldest:
+        source.past_retention = True
+    return source
+
+
+def _read(
+    connection: Connection, place: Place, since: datetime | None, until: datetime, oldest: datetime
+) -> Source:
+    in_force = rules.in_force(connection, place)
+    if in_force.channel_excluded:
+        raise RefusedError(words.CHANNEL_EXCLUDED)
+    start = max(since or oldest, oldest)
+    starter = messages.by_id(connection, place, [place.thread]) if place.thread else []
+    # Asked first: history that arrives during these queries must not vouch for a window read before it.
+    is_read = backlog.is_read(connection, place, max([start, *(message.time for message in starter)]))
+    found = messages.window(connection, place, start, until, MAX_POSTS + 1)
+    if len(found) > MAX_POSTS:
+        raise RefusedError(words.TOO_MANY_MESSAGES, limit=MAX_POSTS)
+    found = [message for message in starter if not message.thread and start <= message.time < until] + found
+    let_in = in_force.people("include")
+    bots = {message.id for message in found if message.kind == "bot" and message.author_id not in let_in}
+    quotable = {
+        message.id: message for message in found if message.kind != "notice" and message.id not in bots
+    }
+
+    threads = {message.thread for message in quotable.values()} - {""}
+    wanted = (threads | {message.reply_to for message in quotable.values()}) - {"", *quotable}
+    parents = messages.by_id(connection, place, wanted)
+    context = {
+        parent.id: parent
+        for parent in parents
+        if parent.kind != "notice" and (not parent.private or parent.thread == place.thread)
+    }
+    missing = (threads & wanted) - {parent.id for parent in parents}
+    return Source(
+        place=place,
+        since=since or (found[0].time if found else start),
+        quotable=quotable,
+        context=context,
+        titles=messages.titles(connection, place, threads),
+        bots_left_out=len(bots),
+        is_read=is_read,
+        past_retention=since is not None and since < oldest - RETENTION_GRACE,
+        unstored=missing - messages.erased(connection, place, missing),
+        in_force=in_force,
+    )
+
+
+async def _fetch_starters(runtime: Runtime, source: Source) -> None:
+    """Fetch the starters that are too old to keep. They are shown as context, and not stored."""
+    if not source.unstored:
+        return
+    place, platform = source.place, runtime.platform(source.place.workspace)
+    threads = sorted(source.unstored)[-MOST_FETCHED_STARTERS:]
+    starters = await asyncio.gather(
+        *(_fetch(platform, Place(place.workspace, place.channel, id_)) for id_ in threads)
+    )
+    gone = []
+    for thread, starter in zip(threads, starters, strict=True):
+        if isinstance(starter, GoneError):
+            gone.append(thread)
+        elif (
+            isinstance(starter, Message)
+            and starter.kind != "notice"
+            and starter.author_id not in source.in_force.kept_out
+        ):
+            source.context[thread] = _as_stored(starter)
+    if gone:
+        await runtime.store.write(erasure.erase_ids, place, gone, runtime.now(), final=False)
+
+
+async def _fetch(platform: Platform, thread: Place) -> Message | Exception:
+    try:
+        async with asyncio.timeout(FETCH_SECONDS):
+            return await platform.starter(thread)
+    except (PlatformError, TimeoutError) as error:
+        return error
+
+
+def _as_stored(message: Message) -> Stored:
+    return Stored(
+        id=message.id,
+        thread=message.place.thread,
+        kind=message.kind,
+        author_id=message.author_id,
+        author=message.author,
+        reply_to="",
+        forwarded=message.forwarded,
+        private=message.private,
+        time=message.time,
+        mentions=message.mentions,
+        text=storable(message.text),
+    )

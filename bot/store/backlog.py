@@ -1,0 +1,143 @@
+"""The history still to be read: a queue of listings that survives restarts.
+
+Each gap in the events starts a *round*, which reads a channel again from its newest message. A round that was
+interrupted is finished as well, from its cursor, and the new one stops where that one resumed.
+"""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, and_, case, delete, exists, func, select, update
+
+from bot.events import Place
+from bot.store import rules
+from bot.store.database import upsert
+from bot.store.tables import EPOCH, channels, listings, threads, within
+
+ListingKind = Literal["history", "threads"]
+
+
+class Listing(NamedTuple):
+    """A row of `tables.listings`."""
+
+    workspace: str
+    channel: str
+    thread: str
+    kind: ListingKind
+    round: datetime
+    position: datetime
+    horizon: datetime
+    cursor: str | None = None
+    began: datetime | None = None
+    earlier_round: datetime | None = None
+    floor: datetime | None = None
+    retry_at: datetime = EPOCH
+    failures: int = 0
+
+    @property
+    def place(self) -> Place:
+        return Place(self.workspace, self.channel, self.thread)
+
+    @property
+    def row(self) -> ColumnElement[bool]:
+        return and_(*(column == getattr(self, column.name) for column in listings.primary_key))
+
+
+def put(connection: Connection, *queued: Listing) -> None:
+    upsert(connection, listings, [listing._asdict() for listing in queued])
+
+
+def mirrored(connection: Connection, scope: Place | None = None) -> list[Place]:
+    """The channels that the store knows: all, or those of one workspace."""
+    query = select(channels.c.workspace, channels.c.channel)
+    return [
+        Place(*row) for row in connection.execute(query.where(within(channels, scope)) if scope else query)
+    ]
+
+
+def start(connection: Connection, place: Place, now: datetime) -> None:
+    """Start a round for a channel, or have one thread read."""
+    if rules.in_force(connection, place).channel_excluded:
+        return
+    if place.thread:
+        start_if_new(connection, place.parent, now)
+        put(connection, Listing(place.workspace, place.channel, place.thread, "history", now, now, now))
+        return
+    here = within(listings, place)
+    begun = listings.c.cursor.is_not(None) | (listings.c.thread != "")
+    earlier = connection.scalar(select(func.min(listings.c.round)).where(here, begun))
+    connection.execute(delete(listings).where(here, ~and_(begun, listings.c.round == earlier)))
+    connection.execute(update(listings).where(here).values(floor=None, retry_at=EPOCH, failures=0))
+    floor = connection.scalar(select(listings.c.position).where(here).filter_by(thread="", kind="history"))
+    fresh = Listing(place.workspace, place.channel, "", "history", now, now, now, earlier_round=earlier)
+    put(connection, fresh._replace(floor=floor), fresh._replace(kind="threads"))
+    upsert(connection, channels, [{"workspace": place.workspace, "channel": place.channel, "round": now}])
+
+
+def start_again(connection: Connection, scope: Place, now: datetime) -> None:
+    """Start a round for each known channel of a workspace."""
+    for channel in mirrored(connection, scope):
+        start(connection, channel, now)
+
+
+def start_if_new(connection: Connection, channel: Place, now: datetime) -> None:
+    if not mirrored(connection, channel):
+        start(connection, channel, now)
+
+
+def is_read(connection: Connection, place: Place, since: datetime) -> bool:
+    """Whether the store holds all that was written in a channel or thread from `since` on."""
+    this_round = connection.scalar(select(channels.c.round).where(within(channels, place.parent)))
+    if this_round is None:
+        return False
+    unread = exists().where(within(listings, place.parent), listings.c.horizon >= since)
+    if place.thread:
+        if connection.scalar(select(unread.where(listings.c.thread == place.thread))):
+            return False
+        if thread_read_at(connection, place) >= this_round:
+            return True
+        unread = unread.where(listings.c.thread == "")
+    return not connection.scalar(select(unread))
+
+
+def thread_read_at(connection: Connection, thread: Place) -> datetime:
+    return connection.scalar(select(threads.c.read_at).where(within(threads, thread))) or EPOCH
+
+
+def hurry(connection: Connection, place: Place, since: datetime, now: datetime) -> None:
+    """Put a channel's or thread's history from `since` on at the head of the queue."""
+    start_if_new(connection, place.parent, now)
+    if place.thread and not connection.scalar(select(exists().where(within(listings, place)))):
+        start(connection, place, now)
+    connection.execute(
+        update(channels).where(within(channels, place.parent)).values(wanted_at=now, wanted_since=since)
+    )
+
+
+def workspaces(connection: Connection) -> dict[str, datetime]:
+    """The workspaces with history to read, and when each may next be tried."""
+    query = select(listings.c.workspace, func.min(listings.c.retry_at)).group_by(listings.c.workspace)
+    return {row[0]: row[1] for row in connection.execute(query)}
+
+
+def next_listing(connection: Connection, workspace: str, now: datetime) -> Listing | None:
+    """What somebody asked for comes first, then what has never been read, and within those the newest."""
+    wanted_at = case((listings.c.horizon >= channels.c.wanted_since, channels.c.wanted_at))
+    read_before = case((listings.c.position < listings.c.earlier_round, 1), else_=0)
+    same_channel = and_(
+        listings.c.workspace == channels.c.workspace, listings.c.channel == channels.c.channel
+    )
+    query = (
+        select(*(listings.c[name] for name in Listing._fields))
+        .join(channels, same_channel)
+        .where(listings.c.workspace == workspace, listings.c.retry_at <= now)
+        .order_by(wanted_at.desc().nulls_last(), read_before, listings.c.position.desc(), listings.c.kind)
+    )
+    row = connection.execute(query.limit(1)).first()
+    return Listing(*row) if row else None
+
+
+def postpone(connection: Connection, listing: Listing, until: datetime) -> None:
+    connection.execute(
+        update(listings).where(listing.row).values(retry_at=until, failures=listing.failures + 1)
+    )

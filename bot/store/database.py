@@ -1,0 +1,176 @@
+"""Connections, migrations, and transactions that run off the event loop."""
+
+import asyncio
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import msgspec
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import Connection, Engine, Executable, Table, create_engine, event, func, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from core.errors import MatomeError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+READERS = 4
+LOCK_WAIT_MS = 30_000
+SCRUB_WAIT_MS = 50
+SCRUB_RETRY_SECONDS = 0.5
+_WRITE_LOCK = zlib.crc32(b"matome")
+
+
+class Database:
+    """SQLite or PostgreSQL. On either, writes take turns across processes, so each may read, then decide."""
+
+    def __init__(self, url: str) -> None:
+        """Open the database and bring it up to date. Raise MatomeError if that cannot be done."""
+        try:
+            self.engine = _connect(url)
+            self._transact(_migrate)
+        except (ArgumentError, DBAPIError, CommandError, OSError) as error:
+            cause = str(getattr(error, "orig", error)).splitlines()[0]
+            raise MatomeError(f"Cannot use the database (MATOME_DATABASE_URL): {cause}") from None
+        self._readers = ThreadPoolExecutor(READERS, "store-reader")
+        self._writer = ThreadPoolExecutor(1, "store-writer")
+        self._unscrubbed = True  # a killed process may have left erased text in the log
+        self._scrub_timer: asyncio.TimerHandle | None = None
+
+    async def read(
+        self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        def run() -> T:
+            with self.engine.connect() as connection:
+                return query(connection, *args, **kwargs)
+
+        return await asyncio.get_running_loop().run_in_executor(self._readers, run)
+
+    async def write(
+        self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run a function in one transaction, and return once that is on disk."""
+
+        def run() -> T:
+            result = self._transact(lambda connection: change(connection, *args, **kwargs))
+            self._scrub()
+            return result
+
+        result = await asyncio.get_running_loop().run_in_executor(self._writer, run)
+        self._scrub_later()
+        return result
+
+    def close(self) -> None:
+        if self._scrub_timer:
+            self._scrub_timer.cancel()
+        self._readers.shutdown()
+        self._writer.shutdown()
+        self._scrub()
+        self.engine.dispose()
+
+    def _transact(self, change: Callable[[Connection], T]) -> T:
+        with self.engine.begin() as connection:
+            if connection.dialect.name == "sqlite":
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.execute(select(func.pg_advisory_xact_lock(_WRITE_LOCK)))
+            result = change(connection)
+            if connection.info.pop("erased", False):
+                self._unscrubbed = True
+        return result
+
+    def _scrub(self) -> None:
+        """Empty SQLite's write-ahead log of erased text, unless a reader is in the way."""
+        if self._unscrubbed and self.engine.dialect.name == "sqlite":
+            with self.engine.connect() as connection:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {SCRUB_WAIT_MS}")
+                busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {LOCK_WAIT_MS}")
+            if busy:
+                return
+        self._unscrubbed = False
+
+    def _scrub_later(self, *, retrying: bool = False) -> None:
+        if retrying:
+            self._scrub_timer = None
+            self._writer.submit(self._scrub)
+        if self._unscrubbed and not self._scrub_timer:
+            retry = partial(self._scrub_later, retrying=True)
+            self._scrub_timer = asyncio.get_running_loop().call_later(SCRUB_RETRY_SECONDS, retry)
+
+
+def note_erasure(connection: Connection) -> None:
+    """Say that this transaction erases text, so that no copy is left in the log."""
+    connection.info["erased"] = True
+
+
+def upsert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Insert rows; where one exists, set the columns given and keep the others."""
+    if rows:
+        connection.execute(_upsert(connection.dialect.name, table, tuple(rows[0])), rows)
+
+
+@cache
+def _upsert(dialect: str, table: Table, names: tuple[str, ...]) -> Executable:
+    insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    if changes := {name: insert.excluded[name] for name in names if not table.c[name].primary_key}:
+        return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
+    return insert.on_conflict_do_nothing()
+
+
+def _connect(address: str) -> Engine:
+    url = make_url(address)
+    options: dict[str, Any] = {
+        "hide_parameters": True,  # keeps message text out of errors, and so out of logs
+        "json_serializer": lambda value: msgspec.json.encode(value).decode(),
+        "json_deserializer": msgspec.json.decode,
+    }
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        try:
+            return create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, **options)
+        except ImportError:
+            raise MatomeError("PostgreSQL needs an extra: pip install 'matome-bot[postgres]'") from None
+    if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
+        raise MatomeError("MATOME_DATABASE_URL must be sqlite:///PATH or postgresql://USER@HOST/NAME")
+    _keep_private(Path(str(url.database)))
+    engine = create_engine(url, connect_args={"isolation_level": None}, **options)
+    event.listen(engine, "connect", _configure_sqlite)
+    return engine
+
+
+def _keep_private(path: Path) -> None:
+    """Make the file, and any log beside it, readable by its owner alone. New logs inherit that."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not path.exists():
+        path.touch(mode=0o600)
+    for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
+        if file.is_file():
+            file.chmod(0o600)
+
+
+def _configure_sqlite(connection: Any, _record: object) -> None:
+    for pragma in (
+        f"busy_timeout = {LOCK_WAIT_MS}",
+        "journal_mode = WAL",
+        "synchronous = FULL",  # an acknowledged event must survive a power cut
+        "secure_delete = ON",
+        "temp_store = MEMORY",
+        "foreign_keys = ON",
+    ):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _migrate(connection: Connection) -> None:
+    package = Path(__file__).parents[1]
+    installed = package / "migrations"
+    scripts = installed if installed.is_dir() else package.parent / "migrations"
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    command.upgrade(config, "head")

@@ -1,0 +1,127 @@
+"""Erasing messages, and remembering enough that they stay erased."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
+
+from bot.events import Place
+from bot.store.database import note_erasure, upsert
+from bot.store.tables import (
+    EPOCH,
+    buttons,
+    calls,
+    channels,
+    listings,
+    messages,
+    metadata,
+    posted,
+    quotes,
+    reactions,
+    rules,
+    threads,
+    tombstones,
+    within,
+)
+
+CHUNK = 2000  # messages erased in one statement, or by retention in one transaction
+BUTTON_LIFE = timedelta(days=7)
+
+
+class Moment(NamedTuple):
+    """The present, and the start of the retention period."""
+
+    now: datetime
+    oldest: datetime
+
+
+def mark_changed(connection: Connection, *quoted: ColumnElement[bool]) -> None:
+    """Have the posted digests with these quotes made again."""
+    affected = posted.c.key.in_(select(quotes.c.posted).where(*quoted))
+    connection.execute(update(posted).where(affected).values(changes=posted.c.changes + 1, retry_at=EPOCH))
+
+
+def erase_ids(connection: Connection, place: Place, ids: Sequence[str], at: datetime, *, final: bool) -> None:
+    """Erase messages of a channel. Unless that is final, a later reading of history may bring them back."""
+    key = {"workspace": place.workspace, "channel": place.channel, "thread": ""}
+    upsert(connection, tombstones, [{**key, "id": id_, "at": at, "final": final} for id_ in set(ids)])
+    for start in range(0, len(ids), CHUNK):
+        chunk = ids[start : start + CHUNK]
+        mark_changed(connection, within(quotes, place.parent), quotes.c.id.in_(chunk))
+        _delete_messages(connection, place, chunk)
+
+
+def erase_unseen(
+    connection: Connection, place: Place, since: datetime, *conditions: ColumnElement[bool]
+) -> None:
+    """Erase the messages that a reading of history, begun at `since`, should have met and did not."""
+    unseen = select(messages.c.id).where(within(messages, place), messages.c.seen_at < since, *conditions)
+    erase_ids(connection, place, connection.scalars(unseen).all(), since, final=False)
+
+
+def erase_person(connection: Connection, place: Place, person: str) -> int:
+    """Erase what a person wrote in a channel or workspace, and say how many messages that was."""
+    theirs = (within(messages, place), messages.c.author_id == person)
+    started = select(messages.c.id).where(*theirs)
+    untitled = update(threads).where(within(threads, place), threads.c.thread.in_(started)).values(title="")
+    connection.execute(untitled)
+    mark_changed(connection, within(quotes, place), quotes.c.author_id == person)
+    connection.execute(delete(reactions).where(within(reactions, place), reactions.c.person == person))
+    note_erasure(connection)
+    return connection.execute(delete(messages).where(*theirs)).rowcount
+
+
+def erase_place(connection: Connection, place: Place, at: datetime, *, keep_later: bool = False) -> None:
+    """Erase a thread, channel or workspace; with `keep_later`, except what was written after `at`."""
+    mark_changed(connection, within(quotes, place))
+    doomed = [within(messages, place), *([messages.c.version <= at] if keep_later else [])]
+    connection.execute(delete(messages).where(*doomed))
+    note_erasure(connection)
+    titled = [threads.c.titled_at <= at] if keep_later else []
+    connection.execute(delete(threads).where(within(threads, place), *titled))
+    connection.execute(delete(listings).where(within(listings, place)))
+    if not place.thread:
+        connection.execute(delete(channels).where(within(channels, place)))
+        connection.execute(delete(reactions).where(within(reactions, place), reactions.c.at <= at))
+    if not place.channel:
+        # Opt-outs and exclusions stay: a new installation would otherwise read those messages again.
+        for table in reversed(metadata.sorted_tables):
+            if "workspace" in table.c and table not in (messages, threads, reactions, tombstones, rules):
+                connection.execute(delete(table).where(within(table, place)))
+    key = {"workspace": place.workspace, "channel": place.channel, "thread": place.thread, "id": ""}
+    upsert(connection, tombstones, [{**key, "at": at, "final": False}])
+
+
+def expire_messages(connection: Connection, oldest: datetime) -> int:
+    """Erase some of the messages that are past retention, and say how many."""
+    erased = 0
+    for row in connection.execute(select(channels.c.workspace, channels.c.channel)).all():
+        place = Place(*row)
+        expired = select(messages.c.id).where(within(messages, place), messages.c.time < oldest)
+        if ids := connection.scalars(expired.limit(CHUNK - erased)).all():
+            _delete_messages(connection, place, ids)
+            erased += len(ids)
+        if erased == CHUNK:
+            break
+    return erased
+
+
+def expire_the_rest(connection: Connection, moment: Moment) -> None:
+    """Erase whatever served only messages that are past retention."""
+    in_use = exists().where(
+        *(messages.c[key] == threads.c[key] for key in ("workspace", "channel", "thread"))
+    )
+    if connection.execute(delete(threads).where(~in_use)).rowcount:
+        note_erasure(connection)
+    for table in (reactions, tombstones, calls):
+        connection.execute(delete(table).where(table.c.at < moment.oldest))
+    connection.execute(delete(buttons).where(buttons.c.at < max(moment.oldest, moment.now - BUTTON_LIFE)))
+
+
+def _delete_messages(connection: Connection, place: Place, ids: Collection[str]) -> None:
+    connection.execute(delete(reactions).where(within(reactions, place.parent), reactions.c.id.in_(ids)))
+    if connection.execute(
+        delete(messages).where(within(messages, place.parent), messages.c.id.in_(ids))
+    ).rowcount:
+        note_erasure(connection)

@@ -1,0 +1,70 @@
+"""Storing a page of history, and erasing what it shows to have been deleted."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, exists, select
+
+from bot.platform import Page
+from bot.store import backlog, mirror
+from bot.store.backlog import Listing
+from bot.store.database import upsert
+from bot.store.erasure import Moment, erase_unseen
+from bot.store.tables import channels, listings, messages, threads, within
+
+
+def save(connection: Connection, listing: Listing, page: Page, read_at: datetime, moment: Moment) -> None:
+    """Store a page that was requested at `read_at`, and move its listing on in the same transaction."""
+    still_wanted = exists().where(listing.row, listings.c.cursor.is_not_distinct_from(listing.cursor))
+    if not connection.scalar(select(still_wanted)):
+        return
+    listing = listing._replace(began=listing.began or read_at, cursor=page.cursor, failures=0)
+    mirror.save(connection, listing.place.parent, page.messages, moment, read_at)
+    _queue_threads(connection, listing, page, moment)
+    if not listing.thread and listing.kind == "history":
+        listing = _reconcile(connection, listing, page)
+    if page.cursor and not (listing.floor and listing.position <= listing.floor):
+        backlog.put(
+            connection, listing._replace(horizon=min(listing.horizon, page.horizon or listing.horizon))
+        )
+        return
+    if listing.thread and listing.began:
+        erase_unseen(connection, listing.place, listing.began)
+        key = {"workspace": listing.workspace, "channel": listing.channel, "thread": listing.thread}
+        upsert(connection, threads, [{**key, "read_at": listing.began}])
+    finish(connection, listing)
+
+
+def finish(connection: Connection, listing: Listing) -> None:
+    """Drop a listing. After a channel's last one, whatever no page showed is gone: whole threads, too."""
+    channel = listing.place.parent
+    connection.execute(delete(listings).where(listing.row))
+    this_round = connection.scalar(select(channels.c.round).where(within(channels, channel)))
+    if this_round and not connection.scalar(select(exists().where(within(listings, channel)))):
+        erase_unseen(connection, channel, this_round)
+
+
+def _queue_threads(connection: Connection, listing: Listing, page: Page, moment: Moment) -> None:
+    if listing.thread:
+        return
+    queued = select(listings.c.thread).where(
+        within(listings, listing.place),
+        listings.c.round == listing.round,
+        listings.c.thread.in_([thread.id for thread in page.threads]),
+    )
+    known = set(connection.scalars(queued))
+    latest = {thread.id: thread.latest for thread in page.threads if thread.latest >= moment.oldest}
+    blank = listing._replace(kind="history", cursor=None, began=None, floor=None)
+    fresh = [
+        blank._replace(thread=id_, position=at, horizon=at) for id_, at in latest.items() if id_ not in known
+    ]
+    backlog.put(connection, *fresh)
+
+
+def _reconcile(connection: Connection, listing: Listing, page: Page) -> Listing:
+    """Erase what is missing from the stretch of a channel that a page spans, and say how far it reached."""
+    if not page.messages:
+        return listing
+    reached = min(message.time for message in page.messages)
+    spanned = (messages.c.thread == "", messages.c.time > reached, messages.c.time <= listing.position)
+    erase_unseen(connection, listing.place, listing.round, *spanned)
+    return listing._replace(position=min(reached, listing.position))

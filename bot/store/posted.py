@@ -1,0 +1,102 @@
+"""Digests that were posted: which messages each quotes, and how to make it again. No text is kept."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, select, update
+
+from bot.events import Place
+from bot.store import messages, rules
+from bot.store.database import upsert
+from bot.store.messages import Stored
+from bot.store.tables import EPOCH, posted, quotes
+
+
+class Posted(NamedTuple):
+    """A row of `tables.posted`."""
+
+    key: str
+    workspace: str
+    channel: str
+    thread: str
+    kind: str
+    recipe: str
+    parts: Sequence[str]
+    changes: int = 0
+    retry_at: datetime = EPOCH
+    failures: int = 0
+
+    @property
+    def place(self) -> Place:
+        return Place(self.workspace, self.channel, self.thread)
+
+
+class Quoted(NamedTuple):
+    """A message as it was when a digest was made from it."""
+
+    channel: Place
+    message: Stored
+    stored: bool = True  # not so for a thread's starter from before the retention period
+
+
+def remember(connection: Connection, digest: Posted, quoted: Sequence[Quoted]) -> None:
+    """Record a digest as it now stands, with `digest.changes` applied. Its quotes may have changed since."""
+    changes = connection.scalar(select(posted.c.changes).filter_by(key=digest.key)) or 0
+    left = max(0, changes - digest.changes) + has_changed(connection, quoted)
+    upsert(connection, posted, [digest._replace(changes=left, retry_at=EPOCH, failures=0)._asdict()])
+    connection.execute(delete(quotes).filter_by(posted=digest.key))
+    rows = {
+        (channel, message.id): {
+            "workspace": channel.workspace,
+            "channel": channel.channel,
+            "id": message.id,
+            "posted": digest.key,
+            "thread": message.thread,
+            "author_id": message.author_id,
+        }
+        for channel, message, _ in quoted
+    }
+    upsert(connection, quotes, list(rows.values()))
+
+
+def has_changed(connection: Connection, quoted: Sequence[Quoted]) -> bool:
+    by_channel = defaultdict(list)
+    for each in quoted:
+        by_channel[each.channel].append(each)
+    for channel, group in by_channel.items():
+        ids = {each.message.id for each in group}
+        now = {message.id: message.text for message in messages.by_id(connection, channel, ids)}
+        if any(stored and now.get(message.id) != message.text for _, message, stored in group):
+            return True
+        authors = {each.message.author_id for each in group}
+        if authors & rules.in_force(connection, channel).kept_out or messages.erased(
+            connection, channel, ids - set(now)
+        ):
+            return True
+    return False
+
+
+def exists(connection: Connection, key: str) -> bool:
+    return connection.scalar(select(posted.c.key).filter_by(key=key)) is not None
+
+
+def stale(connection: Connection) -> list[Posted]:
+    query = select(*(posted.c[name] for name in Posted._fields)).where(posted.c.changes > 0)
+    return [Posted(*row) for row in connection.execute(query)]
+
+
+def postpone(connection: Connection, digest: Posted, until: datetime) -> None:
+    connection.execute(
+        update(posted).filter_by(key=digest.key).values(retry_at=until, failures=digest.failures + 1)
+    )
+
+
+def forget(connection: Connection, key: str) -> None:
+    connection.execute(delete(quotes).filter_by(posted=key))
+    connection.execute(delete(posted).filter_by(key=key))
+
+
+def set_parts(connection: Connection, key: str, parts: Sequence[str]) -> None:
+    connection.execute(update(posted).filter_by(key=key).values(parts=parts))
