@@ -1,0 +1,43 @@
+"""The `matome` command. Each command imports what it needs when it runs, so that start-up is short."""
+
+import io
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from bot.cli.digest import digest, dotenv_defaults, methods
+from bot.cli.serve import doctor, run
+from core.errors import MatomeError
+
+app = typer.Typer(
+    help="Tells you what you missed in Slack or Discord, in verbatim, linked quotes.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,  # they print local variables, such as tokens and messages
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+app.command()(digest)
+app.command()(run)
+app.command()(doctor)
+app.command()(methods)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command. A problem that the user can fix is one line on standard error, and exit status 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale
+    try:
+        app(arguments, prog_name="matome", default_map={"digest": dotenv_defaults()})
+    except MatomeError as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("Out of memory. Choose fewer messages with --channel, or split the file.")
+
+
+def _fail(cause: str) -> None:
+    # The cause may quote a file's name or contents.
+    shown = "".join(each if each.isprintable() or each == "\u3000" else ascii(each)[1:-1] for each in cause)
+    sys.stderr.write(f"matome: {shown}\n")
+    sys.exit(1)
