@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, exists, select, update
 
 from bot.events import Place
-from bot.store.database import note_erasure, upsert
+from bot.store import texts
+from bot.store.database import upsert
 from bot.store.tables import (
     EPOCH,
     buttons,
@@ -64,22 +65,19 @@ def erase_person(connection: Connection, place: Place, person: str) -> int:
     """Erase what a person wrote in a channel or workspace, and say how many messages that was."""
     theirs = (within(messages, place), messages.c.author_id == person)
     started = select(messages.c.id).where(*theirs)
-    untitled = update(threads).where(within(threads, place), threads.c.thread.in_(started)).values(title="")
-    connection.execute(untitled)
+    _delete(connection, threads, within(threads, place), threads.c.thread.in_(started))
     mark_changed(connection, within(quotes, place), quotes.c.author_id == person)
     connection.execute(delete(reactions).where(within(reactions, place), reactions.c.person == person))
-    note_erasure(connection)
-    return connection.execute(delete(messages).where(*theirs)).rowcount
+    return _delete(connection, messages, *theirs)
 
 
 def erase_place(connection: Connection, place: Place, at: datetime, *, keep_later: bool = False) -> None:
     """Erase a thread, channel or workspace; with `keep_later`, except what was written after `at`."""
     mark_changed(connection, within(quotes, place))
     doomed = [within(messages, place), *([messages.c.version <= at] if keep_later else [])]
-    connection.execute(delete(messages).where(*doomed))
-    note_erasure(connection)
+    _delete(connection, messages, *doomed)
     titled = [threads.c.titled_at <= at] if keep_later else []
-    connection.execute(delete(threads).where(within(threads, place), *titled))
+    _delete(connection, threads, within(threads, place), *titled)
     connection.execute(delete(listings).where(within(listings, place)))
     if not place.thread:
         connection.execute(delete(channels).where(within(channels, place)))
@@ -94,7 +92,7 @@ def erase_place(connection: Connection, place: Place, at: datetime, *, keep_late
 
 
 def expire_messages(connection: Connection, oldest: datetime) -> int:
-    """Erase some of the messages that are past retention, and say how many."""
+    """Erase some of the messages that are past retention, or free their space. Zero means done."""
     erased = 0
     for row in connection.execute(select(channels.c.workspace, channels.c.channel)).all():
         place = Place(*row)
@@ -104,7 +102,7 @@ def expire_messages(connection: Connection, oldest: datetime) -> int:
             erased += len(ids)
         if erased == CHUNK:
             break
-    return erased
+    return erased or texts.reclaim(connection)
 
 
 def expire_the_rest(connection: Connection, moment: Moment) -> None:
@@ -112,8 +110,7 @@ def expire_the_rest(connection: Connection, moment: Moment) -> None:
     in_use = exists().where(
         *(messages.c[key] == threads.c[key] for key in ("workspace", "channel", "thread"))
     )
-    if connection.execute(delete(threads).where(~in_use)).rowcount:
-        note_erasure(connection)
+    _delete(connection, threads, ~in_use)
     for table in (reactions, tombstones, calls):
         connection.execute(delete(table).where(table.c.at < moment.oldest))
     connection.execute(delete(buttons).where(buttons.c.at < max(moment.oldest, moment.now - BUTTON_LIFE)))
@@ -121,7 +118,10 @@ def expire_the_rest(connection: Connection, moment: Moment) -> None:
 
 def _delete_messages(connection: Connection, place: Place, ids: Collection[str]) -> None:
     connection.execute(delete(reactions).where(within(reactions, place.parent), reactions.c.id.in_(ids)))
-    if connection.execute(
-        delete(messages).where(within(messages, place.parent), messages.c.id.in_(ids))
-    ).rowcount:
-        note_erasure(connection)
+    _delete(connection, messages, within(messages, place.parent), messages.c.id.in_(ids))
+
+
+def _delete(connection: Connection, table: Table, *conditions: ColumnElement[bool]) -> int:
+    """Delete messages or threads, with their text."""
+    texts.erase(connection, select(table.c.text_id).where(*conditions))
+    return connection.execute(delete(table).where(*conditions)).rowcount

@@ -9,8 +9,9 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Row, func, select
 
 from bot.events import Kind, Place
+from bot.store import texts
 from bot.store.erasure import CHUNK
-from bot.store.tables import EPOCH, messages, reactions, threads, tombstones, within
+from bot.store.tables import EPOCH, bodies, messages, reactions, threads, tombstones, within
 
 
 class Stored(Struct, gc=False):
@@ -26,7 +27,7 @@ class Stored(Struct, gc=False):
     private: bool
     time: datetime
     mentions: Sequence[str]
-    text: str
+    text: str = ""
     score: int = 0  # count of reactions
 
 
@@ -37,7 +38,7 @@ class Extent(NamedTuple):
     since: datetime | None
 
 
-_COLUMNS = [messages.c[name] for name in Stored.__struct_fields__ if name != "score"]
+_COLUMNS = [messages.c[name] for name in Stored.__struct_fields__ if name not in ("text", "score")]
 
 
 def window(
@@ -82,12 +83,15 @@ def erased(connection: Connection, channel: Place, ids: Collection[str]) -> set[
 
 
 def titles(connection: Connection, channel: Place, of_threads: Collection[str]) -> dict[str, str]:
-    query = select(threads.c.thread, threads.c.title).where(
-        within(threads, channel.parent),
-        threads.c.title != "",
-        threads.c.thread.between(min(of_threads, default=""), max(of_threads, default="")),
+    query = (
+        select(threads.c.thread, bodies.c.body)
+        .join(bodies, bodies.c.id == threads.c.text_id)
+        .where(
+            within(threads, channel.parent),
+            threads.c.thread.between(min(of_threads, default=""), max(of_threads, default="")),
+        )
     )
-    return {thread: title for thread, title in connection.execute(query) if thread in of_threads}
+    return {thread: texts.decode(body) for thread, body in connection.execute(query) if thread in of_threads}
 
 
 def extent(connection: Connection, place: Place) -> Extent:
@@ -111,13 +115,15 @@ def _in_view(place: Place) -> ColumnElement[bool]:
 def _load(
     connection: Connection, place: Place, conditions: list[ColumnElement[bool]], last: int | None = None
 ) -> list[Stored]:
-    query = select(messages.c.reactions, messages.c.counted_at, *_COLUMNS).where(*conditions)
+    query = select(messages.c.reactions, messages.c.counted_at, bodies.c.body, *_COLUMNS)
+    query = query.outerjoin(bodies, bodies.c.id == messages.c.text_id).where(*conditions)
     if last:
         query = query.order_by(messages.c.time.desc()).limit(last)
     rows = connection.execute(query).all()
-    found = [Stored(*row[2:]) for row in rows]
+    found = [Stored(*row[3:]) for row in rows]
     changes = _reaction_changes(connection, place, [message.id for message in found])
     for message, row in zip(found, rows, strict=True):
+        message.text = texts.decode(row[2])
         message.score = _count(row[0], row[1], changes.get(message.id, ()))
     return sorted(found, key=lambda message: (message.time, message.id))
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, RowMapping, select
+from sqlalchemy import ColumnElement, Connection, Table, select
 
 from bot.events import Connected, Deleted, Event, Joined, Message, Place, Reacted, Removed, Renamed
-from bot.store import backlog, rules
-from bot.store.database import note_erasure, upsert
+from bot.store import backlog, rules, texts
+from bot.store.database import upsert
 from bot.store.erasure import CHUNK, Moment, erase_ids, erase_place, mark_changed
-from bot.store.tables import EPOCH, messages, quotes, reactions, threads, tombstones, within
+from bot.store.tables import EPOCH, bodies, messages, quotes, reactions, threads, tombstones, within
 from core.text.secrets import redact
 
 E = TypeVar("E", Message, Deleted, Reacted, Renamed)
@@ -79,8 +79,7 @@ def save(
         return
     ids = [post.id for post in posts]
     gate = Gate(connection, channel, ids, [post.place.thread for post in posts])
-    found = connection.execute(select(messages).where(within(messages, channel), messages.c.id.in_(ids)))
-    stored = {row["id"]: row for row in found.mappings()}
+    stored = _with_text(connection, messages, "id", within(messages, channel), messages.c.id.in_(ids))
     rows: dict[str, Row] = {}
     titles, changed = [], set()
     for post in posts:
@@ -88,18 +87,19 @@ def save(
         if post.time < moment.oldest:
             if post.edited and not read_at:  # no longer stored, but perhaps still quoted
                 changed.add(post.id)
-        elif gate.admits(post.id, post.place.thread, post.author_id, learned):
+            continue
+        if post.title and post.place.thread and gate.admits("", post.place.thread, post.author_id, learned):
+            titles.append(Renamed(post.place, post.title, learned))
+        if gate.admits(post.id, post.place.thread, post.author_id, learned):
             rows[post.id] = _merge(rows.get(post.id) or stored.get(post.id), _row(post, moment.now, read_at))
-            if post.title and post.place.thread:
-                titles.append(Renamed(post.place, post.title, learned))
-    changed |= {id_ for id_, row in rows.items() if id_ in stored and row["text"] != stored[id_]["text"]}
-    upsert(connection, messages, list(rows.values()))
+    rewritten = {id_ for id_, row in rows.items() if id_ not in stored or row["text"] != stored[id_]["text"]}
+    changed |= rewritten & stored.keys()
+    _put(connection, messages, rows, stored, rewritten)
     _retitle(connection, channel, titles)
     if rows:
         backlog.start_if_new(connection, channel, moment.now)
     if changed:
         mark_changed(connection, within(quotes, channel), quotes.c.id.in_(changed))
-        note_erasure(connection)
 
 
 def storable(text: str) -> str:
@@ -133,11 +133,11 @@ def _row(post: Message, now: datetime, read_at: datetime | None) -> Row:
     }
 
 
-def _merge(old: Row | RowMapping | None, new: Row) -> Row:
+def _merge(old: Row | None, new: Row) -> Row:
     if old is None:
         return new
 
-    def rank(row: Row | RowMapping) -> tuple[object, ...]:
+    def rank(row: Row) -> tuple[object, ...]:
         # A link preview or an embed arrives without a new version: then history is right, or else the longer.
         return (
             row["version"],
@@ -160,22 +160,47 @@ def _merge(old: Row | RowMapping | None, new: Row) -> Row:
 def _retitle(connection: Connection, channel: Place, renamings: list[Renamed]) -> None:
     if not renamings:
         return
-    query = select(threads).where(
-        within(threads, channel), threads.c.thread.in_({event.place.thread for event in renamings})
-    )
-    known = {row.thread: (row.titled_at, row.title) for row in connection.execute(query)}
-    latest = dict(known)
-    for event in renamings:
-        thread = event.place.thread
-        latest[thread] = max(latest.get(thread, (EPOCH, "")), (event.at, storable(event.title)))
+    named = threads.c.thread.in_({event.place.thread for event in renamings})
+    stored = _with_text(connection, threads, "thread", within(threads, channel), named)
     key = {"workspace": channel.workspace, "channel": channel.channel}
-    rows = [
-        {**key, "thread": thread, "titled_at": at, "title": title} for thread, (at, title) in latest.items()
-    ]
-    upsert(connection, threads, rows)
-    if renamed := [thread for thread, (_, title) in known.items() if title and title != latest[thread][1]]:
+    rows: dict[str, Row] = {}
+    for event in renamings:
+        thread, title = event.place.thread, storable(event.title)
+        old = rows.get(thread) or stored.get(thread)
+        if not old or (event.at, title) > (old["titled_at"], old["text"]):
+            rows[thread] = {**key, "thread": thread, "titled_at": event.at, "text": title}
+    # Written anew even if it is the same: a text that outlived retention would keep later space from reuse.
+    _put(connection, threads, rows, stored, set(rows))
+    if renamed := [
+        id_ for id_ in rows.keys() & stored.keys() if stored[id_]["text"] not in ("", rows[id_]["text"])
+    ]:
         mark_changed(connection, within(quotes, channel), quotes.c.thread.in_(renamed))
-        note_erasure(connection)
+
+
+def _with_text(
+    connection: Connection, table: Table, key: str, *conditions: ColumnElement[bool]
+) -> dict[str, Row]:
+    query = select(table, bodies.c.body).outerjoin(bodies, bodies.c.id == table.c.text_id).where(*conditions)
+    return {
+        row[key]: {**row, "text": texts.decode(row["body"])} for row in connection.execute(query).mappings()
+    }
+
+
+def _put(
+    connection: Connection, table: Table, rows: dict[str, Row], stored: dict[str, Row], rewritten: set[str]
+) -> None:
+    """Write rows that carry a `text`. Those that are `rewritten` get a new one, and the old one is erased."""
+    if replaced := [stored[key]["text_id"] for key in rewritten & stored.keys()]:
+        texts.erase(connection, replaced)
+    keys = [key for key in rows if key in rewritten]
+    text_ids = dict(zip(keys, texts.add(connection, [rows[key]["text"] for key in keys]), strict=True))
+    for key, row in rows.items():
+        row["text_id"] = text_ids[key] if key in text_ids else stored[key]["text_id"]
+    upsert(
+        connection,
+        table,
+        [{name: row[name] for name in row if name not in ("text", "body")} for row in rows.values()],
+    )
 
 
 def _react(connection: Connection, channel: Place, changes: list[Reacted]) -> None:

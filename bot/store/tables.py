@@ -1,4 +1,4 @@
-"""The tables. Message text is in `messages.text` and `threads.title`, and nowhere else."""
+"""The tables. Messages' text is in `bodies`, and nowhere else."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -12,6 +12,7 @@ from sqlalchemy import (
     Dialect,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -54,6 +55,14 @@ def within(table: Table, place: Place) -> ColumnElement[bool]:
 
 metadata = MetaData()
 
+bodies = Table(
+    "bodies",
+    metadata,
+    # Only INTEGER makes this SQLite's own row id, which keeps the rows in the order of their arrival.
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False),
+    *_required(LargeBinary, "body"),
+)
+
 messages = Table(
     "messages",
     metadata,
@@ -64,7 +73,7 @@ messages = Table(
     *_required(Instant, "seen_at"),  # when it was last known to exist
     *_required(Instant, "counted_at"),  # when history gave `reactions`; later changes are in their own table
     *_required(JSON, "reactions", "mentions"),
-    *_required(Text, "text"),
+    Column("text_id", BigInteger),
     Index("messages_by_time", "workspace", "channel", "time"),
     Index("messages_by_thread", "workspace", "channel", "thread", "time"),
     Index("messages_by_author", "workspace", "author_id"),
@@ -83,7 +92,7 @@ threads = Table(
     "threads",
     metadata,
     *_key("workspace", "channel", "thread"),
-    Column("title", Text, nullable=False, server_default=""),
+    Column("text_id", BigInteger),  # its title
     Column("titled_at", Instant, nullable=False, server_default="0"),
     Column("read_at", Instant, nullable=False, server_default="0"),  # when its last whole reading began
 )

@@ -9,6 +9,14 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "bodies",
+        sa.Column(
+            "id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False
+        ),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "buttons",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("workspace", sa.Text(), nullable=False),
@@ -70,7 +78,7 @@ def upgrade() -> None:
         sa.Column("counted_at", sa.BigInteger(), nullable=False),
         sa.Column("reactions", sa.JSON(), nullable=False),
         sa.Column("mentions", sa.JSON(), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("text_id", sa.BigInteger()),
         sa.PrimaryKeyConstraint("workspace", "channel", "id"),
     )
     op.create_index("messages_by_author", "messages", ["workspace", "author_id"])
@@ -135,7 +143,7 @@ def upgrade() -> None:
         sa.Column("workspace", sa.Text(), nullable=False),
         sa.Column("channel", sa.Text(), nullable=False),
         sa.Column("thread", sa.Text(), nullable=False),
-        sa.Column("title", sa.Text(), server_default="", nullable=False),
+        sa.Column("text_id", sa.BigInteger()),
         sa.Column("titled_at", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("read_at", sa.BigInteger(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("workspace", "channel", "thread"),
