@@ -25,6 +25,8 @@ _HIDDEN = re.compile(
 _CONTROLS = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 )
+_WORD = re.compile(r"\w+")
+_OWN_WIDTH = 8
 
 
 class Parts(NamedTuple):
@@ -33,6 +35,7 @@ class Parts(NamedTuple):
     prose: str
     code_size: int
     quoted_size: int
+    is_quotation: bool  # the author adds next to nothing, so `prose` is the quoted words
 
 
 def visible(text: str) -> str:
@@ -47,12 +50,20 @@ def parts(text: str) -> Parts:
     if "```" in text:
         text = CODE_BLOCK.sub(CODE_MARK, text)
     without_code = len(text)
-    if ">" in text or "＞" in text:
-        text = QUOTED_LINE.sub(QUOTE_MARK, text)
+    is_quotation = False
+    if (">" in text or "＞" in text) and QUOTED_LINE.search(text):
+        own = QUOTED_LINE.sub(QUOTE_MARK, text)
+        is_quotation = width("".join(_WORD.findall(URL.sub("", own)))) < _OWN_WIDTH
+        text = QUOTED_LINE.sub(QUOTE_MARK + r"\1", text) if is_quotation else own
     without_quotes = len(text)
     if "://" in text:
         text = URL.sub(URL_MARK, text)
-    return Parts(text, whole - without_code, without_code - without_quotes)
+    return Parts(text, whole - without_code, without_code - without_quotes, is_quotation)
+
+
+def width(text: str) -> int:
+    """Roughly the columns that text takes: Japanese and Chinese characters count double."""
+    return (len(text.encode(errors="replace")) + len(text)) // 2
 
 
 def _without_hidden(text: str) -> str:

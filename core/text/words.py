@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 import Stemmer
@@ -76,6 +76,11 @@ class Words:
 
     def of(self, text: int) -> list[str]:
         return [self.terms[term] for term in self.ids[self.offsets[text] : self.offsets[text + 1]]]
+
+    def subset(self, kept: Mask) -> "Words":
+        offsets = np.concatenate([[0], np.cumsum(np.diff(self.offsets)[kept])])
+        lines, languages = list(compress(self.spaced, kept)), list(compress(self.languages, kept))
+        return Words(self.terms, self.kinds, self.ids[kept[self.rows]], offsets, lines, languages)
 
     @cached_property
     def rows(self) -> Ints:

@@ -1,0 +1,33 @@
+"""The fitted constants of the ILP: the position cost, the length budget and the weight of each term."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+from core.options import Length
+
+LEAST_POSTS, MOST_POSTS = 4, 20
+_LENGTHS: dict[Length, float] = {"short": 0.5, "normal": 1, "long": 2}
+
+
+@dataclass(frozen=True)
+class Curves:
+    """The defaults are where fitting starts."""
+
+    cost_base: float = 10.0
+    window_rate: float = 0.0
+    conversation_rate: float = 0.0
+    posts_rate: float = 0.1  # picks for each post of the window
+    floor: float = 0.1  # the chance of being picked at which a post is worth nothing
+    word_weight: float = 0.1
+    topic_weight: float = 0.1
+
+    def costs(self, window_position: Floats, conversation_position: Floats) -> Floats:
+        """The paper's d = base + exp(rate * position). Positions run from 0 to 1, so every post is in reach."""
+        exponent = self.window_rate * window_position + self.conversation_rate * conversation_position
+        return self.cost_base + np.exp(exponent)
+
+    def count(self, posts: int, length: Length = "normal") -> int:
+        """K(n), in posts of average cost."""
+        return round(min(max(self.posts_rate * posts, LEAST_POSTS), MOST_POSTS) * _LENGTHS[length])

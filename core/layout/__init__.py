@@ -1,0 +1,1 @@
+"""Turns picks into a digest: their context, their topics and what is still unanswered."""

@@ -1,0 +1,81 @@
+"""Lays out the picks of any method for a reader."""
+
+import numpy as np
+
+from core.arrays import Ints, best
+from core.coverage.formulation import ALIKE
+from core.coverage.likeness import cosines, weighted
+from core.digest import Pick, Quote, Role, Topic
+from core.layout.context import answers_question, context_of
+from core.layout.topics import group_by_topic, name_topics
+from core.options import Act
+from core.scoring.model import ACTS
+from core.task import Task
+from core.text.excerpts import CONTEXT_WIDTH, PICK_WIDTH, excerpt
+
+MOST_UNANSWERED = 3
+
+
+def arrange(task: Task, picks: Ints) -> tuple[tuple[Topic, ...], tuple[Quote, ...]]:
+    """The topics, and the questions that are still unanswered."""
+    if not len(picks):
+        return (), ()
+    picks = np.sort(picks)
+    shown = set(picks.tolist())
+    contexts: dict[int, dict[int, Role]] = {}
+    for pick in picks.tolist():
+        contexts[pick] = context_of(task, pick, shown)
+        shown |= contexts[pick].keys()
+    groups = group_by_topic(task, picks)
+    keywords = name_topics(
+        task, [[post for pick in group for post in (pick, *contexts[pick])] for group in groups]
+    )
+    posts, conversations = task.window.posts, task.reading.links.conversations
+    topics = tuple(
+        Topic(
+            its_keywords,
+            tuple(_pick(task, pick, contexts[pick]) for pick in group),
+            excerpt(posts[conversations[group[0]]].title, limit=CONTEXT_WIDTH),
+            posts[group[0]].channel,
+        )
+        for group, its_keywords in zip(groups, keywords, strict=True)
+    )
+    questions = [] if task.options.only else _unanswered(task, shown)
+    return topics, tuple(_quote(task, post, "open", CONTEXT_WIDTH) for post in questions)
+
+
+def _pick(task: Task, post: int, context: dict[int, Role]) -> Pick:
+    acts = _acts(task, post)
+    role: Role = acts[0] if acts else "question" if task.reading.has("question")[post] else "plain"
+    beside = tuple(_quote(task, other, why, CONTEXT_WIDTH) for other, why in sorted(context.items()))
+    return Pick(_quote(task, post, role, PICK_WIDTH), acts, beside)
+
+
+def _acts(task: Task, post: int) -> tuple[Act, ...]:
+    """The one that was asked for first, then the clearest."""
+    reading = task.reading
+    margins = {act: float(reading.chances[act][post]) / reading.model.thresholds[act] for act in ACTS}
+    margins["answer"] = max(margins["answer"], task.outcomes.confirmed[post]) * answers_question(task, post)
+    held = [act for act in ACTS if margins[act] >= 1]
+    return tuple(sorted(held, key=lambda act: (act != task.options.only, -margins[act])))
+
+
+def _quote(task: Task, post: int, role: Role, limit: int) -> Quote:
+    window = task.window
+    text = excerpt(window.posts[post].text, role, limit)
+    return Quote(window.posts[post], text, int(window.positions[post]), role, window.parts[post].is_quotation)
+
+
+def _unanswered(task: Task, shown: set[int]) -> list[int]:
+    """The weightiest open questions that make sense alone, and repeat nothing shown."""
+    reading, words = task.reading, task.window.words
+    waiting = reading.has("open") & task.eligible & (np.diff(words.content.indptr) > 0)
+    if task.copies is not None:
+        waiting &= task.copies == 1
+    waiting[list(shown)] = False
+    candidates = best(
+        reading.chances["open"] * np.sqrt(reading.chances["pick"]), waiting, 4 * MOST_UNANSWERED
+    )
+    posts = np.concatenate([sorted(shown)[:500], candidates])
+    repeats = (np.tril(cosines(weighted(words, posts))) >= ALIKE).any(axis=1)[len(posts) - len(candidates) :]
+    return sorted(candidates[~repeats][:MOST_UNANSWERED].tolist())

@@ -1,0 +1,43 @@
+"""The methods, one file each. Only the one in use is imported."""
+
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from core.errors import MatomeError
+
+if TYPE_CHECKING:
+    from core.methods.base import Method
+
+DEFAULT_METHOD = "coverage"
+
+
+class Entry(NamedTuple):
+    """Where a method's class is, as `module:Class`, and what it does."""
+
+    location: str
+    description: str
+
+
+METHODS = {
+    "coverage": Entry(
+        "core.methods.coverage:Coverage", "Learned post value and word coverage in one ILP (the default)"
+    ),
+}
+
+
+def method_class(name: str) -> type["Method"]:
+    if name not in METHODS:
+        raise MatomeError(f"there is no method {name!r}; the methods are {', '.join(METHODS)}")
+    module, class_name = METHODS[name].location.split(":")
+    found: type[Method] = getattr(import_module(module), class_name)
+    return found
+
+
+@cache
+def load_method(name: str = DEFAULT_METHOD, model: Path | None = None) -> "Method":
+    """The method of this name, with the weights in `model` or else the shipped ones."""
+    method = method_class(name)(model)
+    method.name = name
+    return method

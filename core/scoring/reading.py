@@ -1,0 +1,73 @@
+"""A window as the model reads it: its conversations, and the chances of each post."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.arrays import NONE, Floats, Ints, Mask, sigmoid
+from core.conversations.linker import Links, link
+from core.conversations.pairs import Pairs
+from core.errors import MatomeError
+from core.scoring.lexicon import Lexicon
+from core.scoring.model import HEADS, Model
+from core.scoring.network import Network
+from core.scoring.signals import Columns, signals
+from core.scoring.structure import structure
+from core.window import Window
+
+_STEPS_TO_QUESTION = 8
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Each array has an item for each post of the window."""
+
+    window: Window
+    model: Model
+    links: Links
+    chances: dict[str, Floats]  # for each of HEADS
+
+    def has(self, head: str) -> Mask:
+        return self.chances[head] >= self.model.thresholds[head]
+
+    @cached_property
+    def questions(self) -> Ints:
+        """The question that each post would answer: the likeliest by someone else up its chain, or NONE."""
+        speakers, chance = self.window.speakers, self.chances["question"]
+        ancestor = np.arange(len(speakers))
+        found, score = (
+            np.full(len(speakers), NONE),
+            np.full(len(speakers), self.model.thresholds["question"] / 4),
+        )
+        for step in range(_STEPS_TO_QUESTION):
+            ancestor = self.links.parents[ancestor]
+            its_score = chance[ancestor] * (speakers[ancestor] != speakers) * 0.8**step
+            found, score = np.where(its_score > score, ancestor, found), np.maximum(its_score, score)
+        return found
+
+
+def read(window: Window, model: Model) -> Reading:
+    columns, links = measure(window, model.lexicon, model.linker)
+    if list(columns) != model.measures:
+        raise MatomeError("these weights are from another version: make them again with `matome train`")
+    return Reading(window, model, links, chances(window, model.scorer(stack(columns))))
+
+
+def measure(window: Window, lexicon: Lexicon, linker: Network) -> tuple[Columns, Links]:
+    """All that the scorer sees of each post."""
+    columns = signals(window) | lexicon.traits(window.words)
+    links = link(Pairs(window, columns), linker)
+    return columns | structure(window, columns, links), links
+
+
+def stack(columns: Columns) -> Floats:
+    """Posts by measures."""
+    return np.array(list(columns.values()), dtype=np.float32).T
+
+
+def chances(window: Window, logits: Floats) -> dict[str, Floats]:
+    """A quoted question or decision is not the poster's own."""
+    own = np.array([not part.is_quotation for part in window.parts])
+    by_head = zip(HEADS, sigmoid(logits).T, strict=True)
+    return {head: chance if head == "pick" else chance * own for head, chance in by_head}

@@ -1,0 +1,56 @@
+"""One digest to be made, and what is worked out for it on demand."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.arrays import Floats, Ints, Mask
+from core.conversations.outcomes import Outcomes, outcomes
+from core.options import Options
+from core.relevance import relevance
+from core.scoring.model import Model
+from core.scoring.reading import Reading, read
+from core.text.words import fold
+from core.window import Window
+
+RELEVANT = 0.2  # the least relevance of a post in a digest about something
+
+
+@dataclass(frozen=True)
+class Task:
+    """A window that is not empty, and what was asked of it."""
+
+    window: Window
+    options: Options
+    model: Model
+    copies: Ints | None = None  # where floods were folded: how many posts each one stands for
+
+    @cached_property
+    def reading(self) -> Reading:
+        return read(self.window, self.model)
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        return outcomes(self.reading)
+
+    @cached_property
+    def relevance(self) -> Floats | None:
+        return relevance(self.reading, self.options.about) if self.options.about else None
+
+    @cached_property
+    def eligible(self) -> Mask:
+        """The posts that may be picked."""
+        posts = self.window.posts
+        eligible = np.array([not post.context_only and bool(post.text.strip()) for post in posts])
+        if author := self.options.author:
+            name = fold(author).removeprefix("@")
+            eligible &= [post.author_id == author or fold(post.author) == name for post in posts]
+        return eligible if self.relevance is None else eligible & (self.relevance >= RELEVANT)
+
+    @property
+    def count(self) -> int:
+        """How many picks suit this task, for a method with no budget of its own."""
+        if self.options.posts is not None:
+            return self.options.posts
+        return self.model.curves.count(int(self.eligible.sum()), self.options.length)

@@ -1,0 +1,1 @@
+"""The data and the command that make the shipped weights."""
