@@ -154,11 +154,10 @@ class Service:
     def _admit(self, call: Call) -> Request:
         """Count a call against its asker's limit, and parse it. Opting out is never refused."""
         wait = self._throttle.admit((call.place.workspace, call.asker), self.runtime.now())
-        request = grammar.parse(call.request) if isinstance(call.request, str) else call.request
-        if wait and request != Command("optout"):
+        if wait and call.request not in ("optout", Command("optout")):
             limit = self.runtime.settings.requests_per_minute
             raise RefusedError(words.TOO_MANY_REQUESTS, limit=limit, seconds=math.ceil(wait.total_seconds()))
-        return request
+        return grammar.parse(call.request) if isinstance(call.request, str) else call.request
 
     async def _press(self, exchange: Exchange, press: Press) -> None:
         offer = await self.store.read(people.find_offer, exchange.workspace, press.value)

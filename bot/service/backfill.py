@@ -101,8 +101,8 @@ class Backfill:
 
     async def _read_page(self, listing: Listing) -> None:
         store, place = self._runtime.store, listing.place
-        if listing.thread and await store.read(backlog.thread_read_at, place) >= listing.round:
-            await store.write(pages.finish, listing)  # an earlier round has read it since this one began
+        if listing.thread and await store.read(backlog.has_thread_been_read, place, listing.round):
+            await store.write(pages.finish, listing)
             return
         read_at, oldest = store.moment()
         fetch = self._platform.history if listing.kind == "history" else self._platform.threads

@@ -87,21 +87,25 @@ def start_if_new(connection: Connection, channel: Place, now: datetime) -> None:
 
 def is_read(connection: Connection, place: Place, since: datetime) -> bool:
     """Whether the store holds all that was written in a channel or thread from `since` on."""
-    this_round = connection.scalar(select(channels.c.round).where(within(channels, place.parent)))
-    if this_round is None:
+    if not mirrored(connection, place.parent):
         return False
     unread = exists().where(within(listings, place.parent), listings.c.horizon >= since)
     if place.thread:
         if connection.scalar(select(unread.where(listings.c.thread == place.thread))):
             return False
-        if thread_read_at(connection, place) >= this_round:
+        if has_thread_been_read(connection, place, EPOCH):
             return True
         unread = unread.where(listings.c.thread == "")
     return not connection.scalar(select(unread))
 
 
-def thread_read_at(connection: Connection, thread: Place) -> datetime:
-    return connection.scalar(select(threads.c.read_at).where(within(threads, thread))) or EPOCH
+def has_thread_been_read(connection: Connection, thread: Place, since: datetime) -> bool:
+    """Whether a whole reading of it began after `since`, and after its channel's latest round did."""
+    this_round = select(channels.c.round).where(within(channels, thread.parent)).scalar_subquery()
+    read = exists().where(
+        within(threads, thread), threads.c.read_at >= since, threads.c.read_at >= this_round
+    )
+    return bool(connection.scalar(select(read)))
 
 
 def hurry(connection: Connection, place: Place, since: datetime, now: datetime) -> None:

@@ -1,0 +1,187 @@
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from bot.events import ChannelCreated, Joined, Removed
+from bot.platform import GoneError, RateLimitedError, UnavailableError
+from tests.bot.store.builders import NOW, OPS, minute
+
+
+def numbered(*numbers):
+    return [f"message {number}" for number in numbers]
+
+
+def fill(chat, numbers, **fields):
+    for number in numbers:
+        chat.write(number, **fields)
+
+
+async def test_history_is_read_to_the_end_with_new_replies_under_parents_of_any_age(chat, stored):
+    chat.write(0, "from last year", time=NOW - timedelta(days=300))
+    fill(chat, range(1, 9))
+    fill(chat, range(10, 15), thread="00000")
+    await chat.connect()
+    assert await stored() == numbered(*range(1, 9), *range(10, 15))
+    assert "Incomplete" not in await chat.ask()
+
+
+async def test_edits_and_deletions_made_during_downtime_are_reconciled(chat, restart, stored):
+    fill(chat, range(1, 8))
+    fill(chat, [10, 11], thread="00002")
+    chat.write(12, thread="00003")
+    await chat.connect()
+
+    await restart()
+    for number in (1, 3, 7, 10, 12):
+        del chat.written[OPS][f"{number:05}"]
+    chat.write(4, "edited", edited=minute(20))
+    chat.write(13, thread="00002")
+    await chat.connect()
+
+    assert await stored() == ["message 2", "edited", *numbered(5, 6, 11, 13)]
+
+
+async def test_a_reading_resumes_where_it_stopped_and_still_covers_the_downtime(chat, restart, stored):
+    fill(chat, range(1, 16))
+    chat.faults["history"] = [None, None, RateLimitedError(60)]
+    await chat.connect()
+    assert await stored() == numbered(*range(10, 16))
+
+    chat.write(16)
+    del chat.written[OPS]["00011"]
+    await chat.connect()  # while it is still paused
+    await restart()
+    chat.reads.clear()
+    await chat.service.idle()
+
+    # The newest page, then all that was never read, and last what was read before, as far as it goes.
+    assert [cursor for _, _, cursor in chat.reads] == [None, "00010", "00007", "00004", "00014"]
+    assert await stored() == numbered(*range(1, 11), *range(12, 17))
+
+
+@pytest.mark.parametrize("pages_between", [1, 2, 3, 4, 5])
+async def test_repeated_interruptions_lose_nothing(chat, restart, stored, pages_between):
+    fill(chat, range(1, 16))
+    fill(chat, range(20, 25), thread="00014")
+    chat.write(30, thread="00002")
+    for turn in range(4):
+        chat.faults["history"] = [None] * pages_between + [RateLimitedError(60)]
+        await chat.connect()
+        await restart()
+        chat.write(40 + turn, thread=f"{4 * turn + 1:05}")
+        del chat.written[OPS][f"{20 + turn:05}"]
+    chat.faults.clear()
+    await chat.connect()
+    assert await stored() == numbered(*range(1, 16), 24, 30, *range(40, 44))
+
+
+async def test_retry_after_is_obeyed_and_the_digest_says_that_it_is_incomplete(chat, clock):
+    fill(chat, range(1, 8))
+    chat.faults["history"] = [None, RateLimitedError(60)]
+    await chat.connect()
+    clock.advance(seconds=59)
+    assert "Incomplete" in await chat.ask()
+    assert "still being read" in await chat.ask("status")
+    assert len(chat.reads) == 1
+
+    clock.advance(seconds=1)
+    await chat.service.idle()
+    assert "Incomplete" not in await chat.ask()
+
+
+async def test_a_failure_is_never_shown_as_quiet_and_holds_up_no_other_channel(chat, clock, stored):
+    later = chat.add_channel("later")
+    chat.write(1, place=later)
+    chat.faults["history"] = [UnavailableError("500")]
+    chat.faults["channels"] = [UnavailableError("500")]
+    await chat.connect()
+    answer = await chat.ask()
+    assert "Incomplete" in answer
+    assert "quiet" not in answer
+
+    clock.advance(seconds=2)
+    await chat.service.idle()
+    assert await stored(later) == numbered(1)
+    assert "Incomplete" in await chat.ask()
+    clock.advance(seconds=2)
+    await chat.service.idle()
+    assert "quiet" in await chat.ask()
+
+
+async def test_the_newest_is_read_first_unless_somebody_asks(chat, clock):
+    busy, asked = chat.add_channel("busy"), chat.add_channel("asked")
+    fill(chat, range(100, 109), place=busy)
+    fill(chat, range(50, 56))
+    fill(chat, range(1, 7), place=asked)
+    chat.faults["history"] = [None, None, None, RateLimitedError(5)]
+    await chat.connect()
+    await chat.ask(place=asked)
+    clock.advance(seconds=5)
+    await chat.service.idle()
+    assert [channel for channel, _, _ in chat.reads[3:]] == ["ASKED", "BUSY", "BUSY", "C1"]
+
+
+async def test_a_thread_that_is_asked_for_is_read_ahead_of_its_channel(chat, clock):
+    fill(chat, range(1, 10))
+    thread = chat.write(20, thread="00001").place
+    chat.faults["history"] = [None, RateLimitedError(5), None, RateLimitedError(5)]
+    await chat.connect()
+    assert "Incomplete" in await chat.ask(place=thread)
+    clock.advance(seconds=5)
+    await chat.service.idle()
+    assert "Incomplete" not in await chat.ask(place=thread)
+    assert "Incomplete" in await chat.ask()
+
+
+async def test_a_window_that_began_after_the_gap_is_complete(chat, clock):
+    chat.faults["history"] = [RateLimitedError(9000)]
+    await chat.connect()
+    clock.advance(hours=2)
+    assert "quiet" in await chat.ask("1h")
+
+
+async def test_what_was_lost_during_downtime_is_erased(chat, restart, stored):
+    deleted, left = chat.add_channel("deleted"), chat.add_channel("left")
+    for place in (OPS, deleted, left):
+        chat.write(1, place=place)
+    await chat.connect()
+    await restart()
+    del chat.facts[deleted]
+    chat.facts[left] = replace(chat.facts[left], joined=False)
+    await chat.connect()
+    assert [await stored(place) for place in (OPS, deleted, left)] == [numbered(1), [], []]
+
+    await restart()
+    chat.faults["channels"] = [GoneError("not installed")]
+    chat.service.survey()
+    await chat.service.idle()
+    assert await stored() == []
+
+
+async def test_a_removal_that_arrives_after_rejoining_does_no_lasting_harm(chat, stored):
+    await chat.say(1)
+    await chat.say(9)
+    await chat.service.record(Joined(OPS), Removed(OPS, minute(5)))
+    await chat.service.idle()
+    assert await stored() == numbered(1, 9)
+
+
+async def test_public_channels_are_joined_only_if_the_setting_says_so(chat, restart, stored):
+    public = chat.add_channel("public", joined=False)
+    chat.write(1, place=public)
+    await chat.connect()
+    assert "/invite @Matome" in await chat.ask(place=public)
+
+    await restart(join_public_channels=True)
+    await chat.service.record(ChannelCreated(public))
+    await chat.service.idle()
+    assert await stored(public) == numbered(1)
+
+
+async def test_retention_is_applied_without_being_asked(chat, restart, clock, stored):
+    await chat.say(1)
+    clock.advance(days=8)
+    await restart(retention_days=7)
+    await chat.service.idle()
+    assert await stored() == []
