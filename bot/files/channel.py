@@ -10,11 +10,13 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from bot.files.limits import MAX_MESSAGE_CHARS
+from bot.files.limits import MAX_MESSAGE_CHARS, TOO_LONG
 from core.errors import MatomeError
 from core.thread import Post
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
+
+_MAX_SCORE = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +58,9 @@ def tidy(posts: Iterable[Post], where: str) -> list[Post]:
     uses: Counter[str] = Counter()
     for post in posts:
         if len(post.text) > MAX_MESSAGE_CHARS:
-            raise MatomeError(
-                f"{where}: message {post.id[:40]} is past the limit of {MAX_MESSAGE_CHARS:,} characters."
-            )
+            raise MatomeError(f"{where}: message {post.id[:40]} is {TOO_LONG}.")
+        if not 0 <= post.score <= _MAX_SCORE:  # a forum's votes can be below zero
+            post = replace(post, score=min(max(post.score, 0), _MAX_SCORE))
         if (key := (post.id, post.author, post.text)) not in seen:
             seen.add(key)
             uses[post.id] = use = uses.get(post.id, 0) + 1

@@ -2,6 +2,8 @@
 
 import codecs
 import io
+import os
+import re
 import sys
 import unicodedata
 import zipfile
@@ -14,11 +16,19 @@ from pathlib import Path, PurePosixPath
 
 import webencodings
 
-from bot.files.limits import MAX_EXPORT_BYTES, MAX_FILE_BYTES, MAX_UNPACK_RATIO, MEGABYTE
+from bot.files.limits import (
+    MAX_EXPORT_BYTES,
+    MAX_FILE_BYTES,
+    MAX_LINE_CHARS,
+    MAX_UNPACK_RATIO,
+    MEGABYTE,
+    TOO_LONG,
+)
 from core.errors import MatomeError
 
 STANDARD_INPUT = Path("-")
 
+_LINE = re.compile(r".+\n?|\n")
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")  # with files, and without
 _ENCRYPTED = 0x1
 
@@ -55,13 +65,21 @@ class Source:
             ) from None
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
+    def lines(self, text: str) -> Iterator[str]:
+        """Each line with its end, one at a time."""
+        for number, line in enumerate(_LINE.finditer(text), start=1):
+            if line.end() - line.start() > MAX_LINE_CHARS:
+                raise self.error(f"the message is {TOO_LONG}.", number)
+            yield line[0]
+
 
 @contextmanager
 def opened(path: Path, encoding: str | None) -> Iterator[Source | list[Source]]:
     """The file at `path`, or the files in it. `encoding` is that of a zip's file names."""
     name = "standard input" if path == STANDARD_INPUT else str(path)
     with _reading(name):
-        found = _folder(path) if path != STANDARD_INPUT and path.is_dir() else _file(path, name, encoding)
+        is_folder = path != STANDARD_INPUT and path.is_dir()
+        found = _folder(path, _place(str(path.resolve()))) if is_folder else _file(path, name, encoding)
     if isinstance(found, zipfile.ZipFile):
         with found:
             yield _members(found, name)
@@ -108,14 +126,22 @@ def _drain(pipe: Path, name: str) -> bytes:
     return data.getvalue()
 
 
-def _folder(folder: Path) -> list[Source]:
+def _folder(folder: str | Path, place: PurePosixPath) -> list[Source]:
+    with os.scandir(folder) as entries:
+        shown = sorted((each for each in entries if not _is_hidden(each.name)), key=lambda each: each.name)
     found = []
-    for path in sorted(each for each in folder.iterdir() if not _is_hidden(each.name)):
-        if path.is_dir():
-            found += _folder(path)
-        elif path.is_file():
-            found.append(on_disk(path))
+    for entry in shown:
+        inside = place / _composed(entry.name)
+        if entry.is_dir():
+            found += _folder(entry.path, inside)
+        elif entry.is_file():
+            found.append(Source(entry.path, inside, entry.stat().st_size, partial(_load, entry.path)))
     return found
+
+
+def _load(name: str) -> bytes:
+    with io.FileIO(name) as file:
+        return file.readall()
 
 
 def _members(archive: zipfile.ZipFile, name: str) -> list[Source]:
@@ -161,8 +187,11 @@ def _check_size(name: str, size: int) -> None:
 
 
 def _place(name: str) -> PurePosixPath:
-    # Windows tools write backslashes into zips, and macOS splits accented letters and kana in two.
-    return PurePosixPath(unicodedata.normalize("NFC", name.replace("\\", "/")))
+    return PurePosixPath(_composed(name.replace("\\", "/")))  # Windows tools write backslashes into zips too
+
+
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)  # macOS splits accented letters and kana in two
 
 
 def _is_hidden(name: str) -> bool:

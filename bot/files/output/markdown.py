@@ -9,9 +9,9 @@ from bot.wording.digest import GENERATED
 
 _URL_PART = r"[!\#-;=?-_a-~]"
 _SPECIAL = re.compile(
-    rf"""(?P<url> https?://{_URL_PART}*[\w/=] (?!{_URL_PART}*…) )  # not cut short, so it may be a link
+    rf"""(?P<url> https?:// (?!{_URL_PART}*+…) {_URL_PART}*[\w/=] )  # not cut short, so it may be a link
     | [\\`*_\[\]<>&~|\#$]
-    | (?<=\d) [.)] (?=\ |$) | ^[-+]                                # could begin a list""",
+    | (?<=\d) [.)] (?=\ |$) | ^[-+]                                  # could begin a list""",
     re.VERBOSE | re.ASCII,
 )
 

@@ -5,6 +5,7 @@ import re
 from zoneinfo import ZoneInfo
 
 from bot.files.channel import Channel, tidy
+from bot.files.limits import MAX_FILE_MESSAGES, TOO_MANY
 from bot.files.sources import Source
 from bot.files.times import TimeError, read_times
 from core.thread import Post
@@ -20,8 +21,10 @@ _NOTICE = re.compile(r"あぼーん|うふ～ん|移転|停止|Over ?\d+", re.IG
 
 
 def read_dat(source: Source, text: str) -> Channel:
+    if text.count("\n") > MAX_FILE_MESSAGES:
+        raise source.error(TOO_MANY)
     rows = {}
-    for line, row in enumerate(text.split("\n"), start=1):
+    for line, row in enumerate(source.lines(text), start=1):
         if row.strip():
             rows[line] = fields = row.split("<>", _FIELDS)
             if len(fields) < _FIELDS:

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bot.discord.markup import MentionKind, message_text
 from bot.files.channel import Channel, Reading, tidy
+from bot.files.limits import MAX_MESSAGE_CHARS
 from bot.files.readers.documents import Document
 from bot.files.times import TimeError, read_times
 from core.thread import Post
 
 _REPLY = {"reply", "19"}  # a type that the exporter has no name for is a bare number
 _SPOKEN = {*_REPLY, "default", "0", "chatinputcommand", "20", "contextmenucommand", "23"}
+
+
+_Text = Annotated[str, Meta(max_length=MAX_MESSAGE_CHARS)]  # refused before its markup is read
 
 
 class _Named(Struct, gc=False):
@@ -33,19 +37,19 @@ class _User(_Named, rename="camel", gc=False):
 
 
 class _Field(Struct):
-    name: str = ""
-    value: str = ""
+    name: _Text = ""
+    value: _Text = ""
 
 
 class _Embed(Struct):
-    title: str | None = None
-    description: str | None = None
+    title: _Text | None = None
+    description: _Text | None = None
     url: str | None = None
     fields: list[_Field] | None = None
 
 
 class _Words(Struct, kw_only=True):
-    content: str | None = None
+    content: _Text | None = None
     embeds: list[_Embed] | None = None
 
 
@@ -61,7 +65,7 @@ class _Message(_Words, rename="camel", kw_only=True):
     id: str | int
     timestamp: str
     author: _User
-    content: str | None
+    content: _Text | None
     type: str | int = "Default"
     reactions: list[_Reaction] | None = None
     mentions: list[_User] | None = None

@@ -19,6 +19,10 @@ _SURROGATES = re.compile(r"\\u[dD](?:[89abAB]..\\u[dD][c-fC-F]..|(?<!\\\\u.)([89
 _OFFSET = re.compile(r" \(byte (\d+)\)")
 
 
+class _List(msgspec.Struct, array_like=True):
+    first: dict[str, msgspec.Raw] = msgspec.field(default_factory=dict)
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """One JSON value of a file."""
@@ -35,7 +39,7 @@ class Document:
         """The keys of the object, or of the first object in the list."""
         if not self.is_list:
             return self.decode(dict[str, msgspec.Raw]).keys()
-        return next(iter(self.decode(list[dict[str, msgspec.Raw]])), {}).keys()
+        return self.decode(_List).first.keys()
 
     def decode(self, kind: type[T]) -> T:
         text = _SURROGATES.sub(lambda match: r"\ufffd" if match[1] else match[0], self.text)

@@ -1,7 +1,6 @@
 """CSV and its relatives: DiscordChatExporter's, old and new, and any sheet with a header of usual names."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections import defaultdict
@@ -12,7 +11,7 @@ from itertools import islice
 
 from bot.discord.markup import plain_text
 from bot.files.channel import Channel, Reading, tidy
-from bot.files.limits import MAX_MESSAGE_CHARS
+from bot.files.limits import MAX_FILE_MESSAGES, MAX_MESSAGE_CHARS, TOO_LONG, TOO_MANY
 from bot.files.sources import Source
 from bot.files.times import TimeError, read_times
 from core.thread import Post
@@ -33,14 +32,15 @@ _COLUMN_NAMES = {
     "score": "score reactions reactioncount likes リアクション いいね 点赞",
     "link": "link permalink url リンク 链接",
     "channel": "channel channelname room チャンネル 频道",
-    "attachments": "attachments",
 }
 _SEPARATORS = ",;\t|"
 _HEADER_LINES = 50
 _HEADER_CHARS = 10_000
 _CLOCK_ONLY = re.compile(r"\D{0,3}\d\d?[:時时点]")
-_REACTION_COUNT = re.compile(r"\((\d{1,9})\)|^(\d{1,9})(?:\.0+)?$")  # `👍 (2),🎉 (1)`, or a number
-_DISCORD_FIELDS = {"author", "date", "text", "attachments"}
+_REACTION_COUNT = re.compile(r"\((\d{1,9})\)")  # 👍 (2),🎉 (1)
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")  # as pandas writes a column of ids with blanks in it
+_MESSAGE_FIELDS = ("text", "author", "time", "date")
+_DISCORD_COLUMNS = {"author", "date", "content", "attachments"}
 _DISCORD_NOTICES = {"Pinned a message.", "Joined the server.", "Started a thread."}
 _DISCORD_FILE_NAME = re.compile(r".* - (.+?) \[\d+\].*")  # Server - Category - channel [id]
 
@@ -57,13 +57,15 @@ class _Header:
 
 def read_sheet(source: Source, text: str, reading: Reading) -> Iterator[Channel]:
     header = _find_header(source, text)
-    rows = dict(_rows(source, text, header))
+    rows = dict(islice(_rows(source, text, header), MAX_FILE_MESSAGES + 1))
+    if len(rows) > MAX_FILE_MESSAGES:
+        raise source.error(TOO_MANY)
     try:
         times = read_times([_when(row) for row in rows.values()], reading.zone, reading.date_order)
     except TimeError as error:
         raise source.error(error, list(rows)[error.index]) from None
 
-    from_discord = header.columns.keys() >= _DISCORD_FIELDS and header.cells[0].lower().startswith("author")
+    from_discord = _DISCORD_COLUMNS.issubset(map(str.lower, header.cells))
     file_name = _DISCORD_FILE_NAME.sub(r"\1", source.path.stem)
     posts: dict[str, list[Post]] = defaultdict(list)
     notices = []
@@ -72,14 +74,15 @@ def read_sheet(source: Source, text: str, reading: Reading) -> Iterator[Channel]
             notices.append(time)
             continue
         author = row.get("author", "")
+        id_, parent = (_WHOLE_NUMBER.sub(r"\1", row.get(field, "")) for field in ("id", "reply_to"))
         posts[row.get("channel") or file_name].append(
             Post(
-                id=row.get("id") or str(number),
+                id=id_ or str(number),
                 text=plain_text(row["text"]) if from_discord else row["text"],
                 author=re.sub(r"#\d{4}$", "", author) if from_discord else author,
                 time=time,
-                reply_to=row["reply_to"] if row.get("reply_to") not in (None, "", row.get("id")) else None,
-                score=sum(int(a or b) for a, b in _REACTION_COUNT.findall(row.get("score", ""))),
+                reply_to=parent if parent not in ("", id_) else None,
+                score=_score(row.get("score", "")),
                 link=row.get("link", ""),
                 author_id=row.get("author_id", ""),
             )
@@ -115,10 +118,10 @@ def _columns(cells: Sequence[str]) -> dict[str, int]:
 
 def _rows(source: Source, text: str, header: _Header) -> Iterator[tuple[int, Row]]:
     """Each message's fields, with the line that it starts on."""
-    body = islice(io.StringIO(text), header.line, None)
+    body = islice(source.lines(text), header.line, None)
     reader = csv.reader(body, delimiter=header.separator, skipinitialspace=True, strict=True)
     width = max(index for index, cell in enumerate(header.cells) if cell) + 1
-    needed = max(header.columns.get(field, 0) for field in ("text", "author", "time", "date")) + 1
+    needed = max(header.columns.get(field, 0) for field in _MESSAGE_FIELDS) + 1
     last_line = 0 if text.endswith("\n") else text.count("\n") + 1
     line = header.line + 1
     try:
@@ -134,17 +137,28 @@ def _rows(source: Source, text: str, header: _Header) -> Iterator[tuple[int, Row
                     f"the row has more columns than the header. Quote text that holds {header.separator!r}."
                 )
                 raise source.error(cause, start)
-            yield start, {field: cells[at] for field, at in header.columns.items() if at < len(cells)}
+            row = {field: cells[at] for field, at in header.columns.items() if at < len(cells)}
+            if len(row["text"]) > MAX_MESSAGE_CHARS:
+                raise source.error(f"the message is {TOO_LONG}.", start)
+            if any(map(row.get, _MESSAGE_FIELDS)):  # unlike a row of totals
+                yield start, row
     except csv.Error as error:
         raise source.error(_cause(error), line) from None
 
 
 def _cause(error: csv.Error) -> str:
     if "field limit" in str(error):
-        return f"a quote is never closed, or a cell is past the limit of {MAX_MESSAGE_CHARS:,} characters."
+        return f"a quote is never closed, or a cell is {TOO_LONG}."
     if "end of data" in str(error):
         return "the file is cut short: a quote is never closed."
     return f"a quote is out of place ({error})."
+
+
+def _score(cell: str) -> int:
+    try:
+        return int(float(cell.replace(",", "")))
+    except (ValueError, OverflowError):
+        return sum(map(int, _REACTION_COUNT.findall(cell)))
 
 
 def _when(row: Row) -> str:

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, ValidationError, convert, structs
 
 from bot.files.channel import Channel, tidy
+from bot.files.limits import MAX_MESSAGE_CHARS, TOO_LONG
 from bot.files.readers.documents import Document
 from bot.files.sources import Source, on_disk
 from bot.slack.payloads import SlackMessage, permalink, read_message, user_name
@@ -26,6 +27,9 @@ _TS = re.compile(r"\d{1,10}(?:\.\d+)?")
 _OWN_LINK = re.compile(r"\.slack\.com\\?/archives\\?/(\w+)")
 _HOST = re.compile(r"https:\\?/\\?/([a-z0-9.-]+)$")
 _ANY_WORKSPACE = "https://slack.com"
+
+
+_Root = tuple[str, ...]  # the path of an export, in parts
 
 
 class _Listed(Struct):
@@ -63,20 +67,20 @@ def lists_above(path: Path) -> list[Source]:
 
 def split(sources: Sequence[Source]) -> tuple[list[Folder], list[Source]]:
     """The channels of the Slack exports among `sources`, and the files that belong to no such export."""
-    days: dict[PurePosixPath, dict[str, list[Source]]] = defaultdict(lambda: defaultdict(list))
-    lists: dict[PurePosixPath, list[Source]] = defaultdict(list)
+    days: dict[_Root, dict[str, list[Source]]] = defaultdict(lambda: defaultdict(list))
+    others = []
     for source in sources:
         if _DAY_FILE.fullmatch(source.path.name):
-            days[source.path.parent.parent][source.path.parent.name or "channel"].append(source)
-        elif source.path.name in _LISTS:
-            lists[source.path.parent].append(source)
+            days[source.path.parts[:-2]][("channel", *source.path.parts)[-2]].append(source)
+        else:
+            others.append(source)
+    roots = {*days, *(each.path.parts[:-1] for each in others if each.path.name == "channels.json")}
     folders = []
-    roots = {*days, *(each.path.parent for each in sources if each.path.name == "channels.json")}
     for root in sorted(roots):
-        workspace = _workspace(lists[root])
-        for name in sorted({*days[root], *workspace.channel_ids}):
-            folders.append(Folder(name, days[root][name], workspace))
-    return folders, [each for each in sources if roots.isdisjoint(each.path.parents)]
+        workspace = _workspace(x for x in others if x.path.name in _LISTS and x.path.parts[:-1] == root)
+        names = sorted({*days[root], *workspace.channel_ids})
+        folders += [Folder(name, days[root][name], workspace) for name in names]
+    return folders, [each for each in others if all(each.path.parts[: len(root)] != root for root in roots)]
 
 
 def read_folder(folder: Folder, advance: Callable[[Source], None]) -> Channel:
@@ -122,6 +126,8 @@ def _messages(document: Document, workspace: _Workspace) -> list[SlackMessage]:
     messages: list[SlackMessage] = []
     with _entries(document, "message", messages) as payloads:
         for payload in payloads:
+            if len(payload.get("text") or "") > MAX_MESSAGE_CHARS:
+                raise ValueError(f"it is {TOO_LONG}")
             message = read_message(payload, workspace.names, workspace.bots)
             if not _TS.fullmatch(message.ts):
                 raise ValueError(f"its ts is {message.ts[:40]!r}")

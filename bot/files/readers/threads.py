@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from bot.files.channel import Channel, Reading, tidy
+from bot.files.limits import MAX_FILE_MESSAGES, TOO_MANY
 from bot.files.readers.documents import Document
 from bot.files.times import TimeError, read_times
 from core.thread import Post
@@ -29,6 +30,8 @@ class _Thread(Struct):
 
 def read_threads(document: Document, reading: Reading) -> Iterator[Channel]:
     for thread in document.decode(list[_Thread]) if document.is_list else [document.decode(_Thread)]:
+        if len(thread.posts) > MAX_FILE_MESSAGES:
+            raise document.error(TOO_MANY)
         try:
             times = read_times([_time(post.time) for post in thread.posts], reading.zone, reading.date_order)
         except TimeError as error:
@@ -40,7 +43,7 @@ def read_threads(document: Document, reading: Reading) -> Iterator[Channel]:
                 author=_text(post.author),
                 time=time,
                 reply_to=_text(post.reply_to) or None,
-                score=max(0, min(post.score or 0, 10**9)),
+                score=post.score or 0,
                 link=post.link or "",
             )
             for post, time in zip(thread.posts, times, strict=True)

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from bot.files.limits import MAX_EXPORT_BYTES, MAX_FILE_BYTES, MAX_MESSAGE_CHARS
+from bot.files.limits import MAX_EXPORT_BYTES, MAX_FILE_BYTES, MAX_FILE_MESSAGES, MAX_MESSAGE_CHARS
 from tests.bot.files.samples import posts, refusal, said, slack_export, write, zipped
 
 DAY_FILE = "ops/2026-11-17.json"
@@ -71,3 +71,9 @@ def test_a_message_is_read_up_to_the_limit_and_refused_past_it(tmp_path, name, t
     assert len(posts(write(tmp_path / name, template % ("a" * MAX_MESSAGE_CHARS)))) == 1
     for size in (MAX_MESSAGE_CHARS + 1, 10 * MAX_MESSAGE_CHARS):
         assert "limit of 100,000 characters" in refusal(write(tmp_path / name, template % ("a" * size)))
+
+
+def test_a_file_of_too_many_messages_is_refused(tmp_path):
+    assert "limit of 1,000,000 messages" in refusal(
+        write(tmp_path / "a.dat", "a<><><>b<>\n" * (MAX_FILE_MESSAGES + 1))
+    )

@@ -46,6 +46,7 @@ CLEAN = sheet(HEADER, *ROWS)
         sheet(HEADER, (), ROWS[0], ("", "", ""), HEADER, ROWS[1], ()),
         sheet(*(("", *reversed(row), "", "") for row in (HEADER, *ROWS))),
         sheet(("Name", "Date", "Time", "Comment"), *((a, *time.split(), text) for a, time, text in ROWS)),
+        sheet((*HEADER, "words"), *((*row, 3) for row in ROWS), ("", "", "", "Total: 6")),
         CLEAN.rstrip(),
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
@@ -75,10 +76,10 @@ def test_optional_columns_are_used(file):
     write(
         file,
         "channel,id,user,message,reply to,likes,url\n"
-        "ops,a,aiko,Why?,,,\nart,b,lena,Look,,,\nops,c,ben,Because,a,3,https://example.com/c\n",
+        "ops,7,aiko,Why?,,,\nart,b,lena,Look,,,\nops,c,ben,Because,7.0,3.0,https://example.com/c\n",
     )
     assert [channel.name for channel in channels(file)] == ["ops", "art"]
-    answer = Post("c", "Because", "ben", reply_to="a", score=3, link="https://example.com/c")
+    answer = Post("c", "Because", "ben", reply_to="7", score=3, link="https://example.com/c")
     assert posts(file, channels=["ops"])[1] == answer
 
 

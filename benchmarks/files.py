@@ -1,0 +1,97 @@
+"""Times the command line and the readers: `python -m benchmarks.files DATA`.
+
+DATA holds `exports/`, with Slack exports as folders and DiscordChatExporter's JSON and CSV as files.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import get_args
+
+from bot.files.channel import Reading
+from bot.files.output import Format, write
+from bot.files.readers import read
+from bot.files.report import Report
+from bot.files.selection import Scope, select
+from core.engine import summarize
+from core.methods import load_method
+from core.options import Options
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+RUNS = 5
+CHANNEL_COPIES = 20  # makes an export of a realistic size out of a sample
+
+
+def main(data: Path) -> None:
+    print(f"Median of {RUNS} runs.\n\n| Whole process | Seconds |\n|---|---|")
+    _time_command("--help")
+    for example in sorted(EXAMPLES.glob("*.jsonl")):
+        _time_command("digest", example.name)
+
+    print("\n| Reading | Messages | Messages a second |\n|---|---|---|")
+    exports = sorted((data / "exports").iterdir())
+    with TemporaryDirectory() as scratch:
+        for export in exports:
+            if export.is_dir():
+                folder = _enlarged(export, Path(scratch) / export.name)
+                _time_reading(f"{export.name}, each channel {CHANNEL_COPIES} times", folder)
+                _time_reading("the same, zipped", Path(shutil.make_archive(str(folder), "zip", folder)))
+            else:
+                _time_reading(export.name, export)
+
+    print("\n| Writing every channel of the exports | Milliseconds |\n|---|---|")
+    scope, method = Scope(datetime.now(UTC)), load_method()
+    selections = [select(channel, scope) for export in exports for channel in read(export, Reading())]
+    digests = [(each, Options(), summarize(each.thread, Options(), method)) for each in selections]
+    with Path(os.devnull).open("w", encoding="utf-8") as sink:
+        for format_ in get_args(Format):
+            seconds = _seconds(
+                lambda chosen=format_: write([Report(*each) for each in digests], chosen, sink)
+            )
+            print(f"| {format_} | {1000 * seconds:.0f} |")
+
+
+def _time_command(*arguments: str) -> None:
+    command = [sys.executable, "-m", "bot.cli", *arguments]
+    seconds = _seconds(lambda: subprocess.check_output(command, cwd=EXAMPLES))
+    print(f"| `matome {' '.join(arguments)}` | {seconds:.2f} |")
+
+
+def _time_reading(label: str, path: Path) -> None:
+    def count() -> int:
+        return sum(len(channel.posts) + len(channel.notices) for channel in read(path, Reading()))
+
+    messages = count()
+    print(f"| {label} | {messages:,} | {messages / _seconds(count):,.0f} |")
+
+
+def _enlarged(export: Path, folder: Path) -> Path:
+    channels = []
+    for channel in json.loads((export / "channels.json").read_bytes()):
+        for copy in range(CHANNEL_COPIES):
+            channels.append({"id": channel["id"], "name": f"{channel['name']}-{copy}"})
+            shutil.copytree(export / channel["name"], folder / channels[-1]["name"])
+    (folder / "channels.json").write_text(json.dumps(channels))
+    shutil.copy(export / "users.json", folder)
+    return folder
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(RUNS):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return median(times)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
