@@ -1,6 +1,7 @@
 """Slack, as the service sees it: one workspace, over Socket Mode."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import datetime
@@ -10,11 +11,11 @@ from typing import Any
 from pydantic import SecretStr
 
 from bot.events import Connected, Message, Place
-from bot.platform import Channel, Finding, GoneError, Inbox, Page, Person, PlatformError
+from bot.platform import Channel, Finding, GoneError, Inbox, NotJoinedError, Page, Person, PlatformError
 from bot.reply import Reply
 from bot.settings import Settings
 from bot.slack import blocks, doctor
-from bot.slack.api import Api, ForbiddenError, TokenError
+from bot.slack.api import Api, ForbiddenError, TokenError, UninstalledError
 from bot.slack.connection import Backoff, stay_connected
 from bot.slack.identity import Identity
 from bot.slack.listeners import Listeners
@@ -28,10 +29,13 @@ CHANNEL_TYPES = "public_channel,private_channel"
 SHARED_FLAGS = ("is_ext_shared", "is_pending_ext_shared", "is_org_shared")
 OUTSIDER_FLAGS = ("is_restricted", "is_ultra_restricted", "is_stranger")
 
+log = logging.getLogger(__name__)
+
 
 class SlackPlatform:
     """Meets `bot.platform.Platform`."""
 
+    name = "Slack"
     _me: Identity
     _messages: Messages
 
@@ -59,7 +63,10 @@ class SlackPlatform:
         return workspace == self._team
 
     async def channels(self, workspace: str) -> list[Channel]:
-        return [self._describe(each, joined=True) for each in await self._conversations()]
+        try:
+            return [self._describe(each, joined=True) for each in await self._conversations()]
+        except UninstalledError as error:
+            raise GoneError(str(error)) from None
 
     async def channel(self, place: Place) -> Channel:
         if not self.serves(place.workspace):
@@ -72,8 +79,10 @@ class SlackPlatform:
     async def join_public_channels(self, workspace: str) -> None:
         async for each in self._api.items("conversations.list", "channels", exclude_archived=True):
             if not each.get("is_member"):
-                with suppress(GoneError):
+                try:
                     await self._api.read("conversations.join", channel=each["id"])
+                except (GoneError, NotJoinedError, ForbiddenError) as error:
+                    log.warning("Could not join %s (%s)", each["id"], error)
 
     async def has_outsiders(self, place: Place) -> bool:
         if _is_direct(place) or any(map((await self._info(place)).get, SHARED_FLAGS)):
@@ -202,7 +211,7 @@ class SlackPlatform:
                 f"Slack refuses the app-level token ({error}). {doctor.APP_TOKEN_FIX}"
             ) from None
         finally:
-            await listeners.finish()
+            await listeners.close()
 
     async def _user(self, person: str) -> Json:
         user: Json = (await self._api.read("users.info", user=person, include_locale=True))["user"]

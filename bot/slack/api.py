@@ -39,8 +39,12 @@ class TokenError(UnavailableError):
     """Slack does not accept the token."""
 
 
-class ForbiddenError(NotJoinedError):
-    """The app's scopes or the workspace's plan do not allow the method."""
+class UninstalledError(TokenError):
+    """The app was removed from the workspace."""
+
+
+class ForbiddenError(UnavailableError):
+    """The app's scopes or the workspace's plan do not allow the method. It says nothing of any channel."""
 
 
 _ERRORS: dict[type[PlatformError], str] = {
@@ -52,7 +56,8 @@ _ERRORS: dict[type[PlatformError], str] = {
     " restricted_action_thread_locked restricted_action_non_threadable_channel",
     ForbiddenError: "missing_scope paid_teams_only plan_upgrade_required",
     TooLongError: "msg_blocks_too_long msg_too_long",
-    TokenError: "invalid_auth not_authed token_revoked token_expired account_inactive not_allowed_token_type",
+    TokenError: "invalid_auth not_authed token_revoked token_expired not_allowed_token_type",
+    UninstalledError: "account_inactive",
 }
 
 
@@ -150,7 +155,7 @@ async def _patiently(attempt: Callable[[], Awaitable[T]], passing: tuple[type[Ex
             return await attempt()
         except passing as error:
             pause = error.retry_after if isinstance(error, RateLimitedError) else 0.05
-            if pause > LONGEST_WAIT_SECONDS or isinstance(error, TokenError):
+            if pause > LONGEST_WAIT_SECONDS or isinstance(error, TokenError | ForbiddenError):
                 raise
             await asyncio.sleep(pause)
     return await attempt()

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from bot.events import Place
+from bot.requests.mentions import around_mention
 from bot.slack.api import Api
 from bot.slack.markup import Json, unescape
-
-LONGEST_GREETING = 12  # characters before a mention that still addresses Matome: "hey", "すみません、"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +37,5 @@ class Identity:
     def request_in(self, message: Json) -> str | None:
         """What a message asks of Matome. None if it does not mention Matome, or only talks about it."""
         before, mention, after = (message.get("text") or "").partition(f"<@{self.user}")
-        after = after.partition(">")[2].lstrip(" :,：、，")
-        if mention and (len(before.strip()) <= LONGEST_GREETING or not after.strip()):
-            return unescape(f"{before} {after}").strip()
-        return None
+        request = around_mention(before, after.partition(">")[2]) if mention else None
+        return request and unescape(request)

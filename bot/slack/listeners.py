@@ -5,6 +5,7 @@ import logging
 import re
 import traceback
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 from functools import partial
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
@@ -23,7 +24,6 @@ from bot.slack.payloads import time_of
 
 ANYTHING = re.compile("")
 NAME_LOOKUP_SECONDS = 2.0  # of the three that Slack waits for an acknowledgement
-PARTING_SECONDS = 5.0
 
 log = logging.getLogger(__name__)
 
@@ -56,12 +56,10 @@ class Listeners:
         self.app.action(re.compile(f"^{BUTTON_ACTION}_"))(self._on_button)
         self.app.error(self._on_error)
 
-    async def finish(self) -> None:
-        """Give the answers that are under way a moment to go out."""
-        if self._answering:
-            _, late = await asyncio.wait(self._answering, timeout=PARTING_SECONDS)
-            for task in late:
-                task.cancel()
+    async def close(self) -> None:
+        for task in self._answering:
+            task.cancel()
+        await asyncio.gather(*self._answering, return_exceptions=True)
 
     async def _on_error(self, error: Exception) -> None:
         where = "".join(traceback.format_tb(error.__traceback__))  # its own words could quote a message
@@ -116,9 +114,9 @@ class Listeners:
             case {"type": "channel_id_changed"}:
                 return [Removed(place(event["old_channel_id"]), at), Joined(place(event["new_channel_id"]))]
             case {"type": "app_uninstalled"} if body["team_id"] == self._me.team:
-                return [Removed(place(""), at)]
+                return [Removed(place(""), datetime.now(UTC))]
             case {"type": "tokens_revoked", "tokens": {"bot": bots}} if self._me.user in bots:
-                return [Removed(place(""), at)]
+                return [Removed(place(""), datetime.now(UTC))]
         return []
 
     def _on_mention(self, event: Json) -> None:

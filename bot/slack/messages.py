@@ -12,7 +12,6 @@ from bot.slack.markup import Json
 from bot.slack.names import Names
 from bot.slack.payloads import SlackMessage, read_message, time_of
 
-CLOCK_SKEW = timedelta(minutes=5)  # allowed between this machine and Slack
 POST_EVENT = "matome_post"
 
 
@@ -75,7 +74,7 @@ class Messages:
             "messages",
             channel=place.channel,
             ts=place.thread or None,
-            oldest=_ts(after - CLOCK_SKEW),
+            oldest=_ts(after),
             include_all_metadata=True,
         ):
             if self._me.wrote(payload) and payload.get("metadata") == metadata(key):

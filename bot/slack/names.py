@@ -6,8 +6,8 @@ from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from functools import partial
 
-from bot.platform import GoneError, NotJoinedError
-from bot.slack.api import Api
+from bot.platform import GoneError
+from bot.slack.api import Api, ForbiddenError
 from bot.slack.markup import Json
 from bot.slack.payloads import user_name
 
@@ -58,13 +58,13 @@ class Names:
             lookup.exception()  # those who still wait get it; if none does, it is of no interest
 
     async def _list_users(self) -> None:
-        with suppress(NotJoinedError):
+        with suppress(ForbiddenError):
             async for user in self._api.items("users.list", "members"):
                 self.remember(user)
         self._listed = True
 
     async def _look_up(self, id_: str) -> None:
-        with suppress(GoneError, NotJoinedError):
+        with suppress(GoneError, ForbiddenError):
             if id_.startswith(("U", "W")):
                 self.remember((await self._api.read("users.info", user=id_))["user"])
             elif id_.startswith("S"):

@@ -59,6 +59,7 @@ def read_message(payload: Json, names: Mapping[str, str], bots: Container[str] |
     if kind == "bot" and not cards:
         if payload.get("workflow_id") and (people := [each for each in mentions if each[:1] != "S"]):
             kind, author_id = "person", people[0]  # a form's answers, which name who sent them
+            author = f"{author} ({names.get(author_id) or author_id})"
         elif relayed := _RELAYED_LINE.match(text):
             kind, author, text = "person", relayed[1], text[relayed.end() :]
             author_id = f"{author_id}/{author}"

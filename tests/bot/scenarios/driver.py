@@ -13,6 +13,7 @@ from datetime import UTC, datetime, timedelta
 from bot.events import Place
 from bot.service import open_service
 from bot.settings import Settings
+from bot.store import messages
 
 
 def ago(**duration):
@@ -86,10 +87,11 @@ class Driver(ABC):
             await self.delivered()
             await self.service.idle()
 
-    def stored(self, channel):
-        """The texts in the store, by message id."""
-        rows = self.service.store.messages.all(Place(self.workspace, channel))
-        return {row.id: row.text for row in rows if row.kind != "notice"}
+    async def stored(self, channel):
+        """The texts in the store once it has settled, by message id."""
+        await self.settle()
+        rows = await self.service.store.read(messages.window, Place(self.workspace, channel))
+        return {row.id: row.text for row in rows}
 
     def on_disk(self):
         """Every byte of the database and its log."""
@@ -188,6 +190,10 @@ class Driver(ABC):
     @abstractmethod
     def direct(self, person) -> Shown:
         """Matome's direct messages to a person."""
+
+    async def move(self, person, zone, channel):
+        """Give a person a time zone, in the way that the platform has for it."""
+        await self.ask(channel, person, "timezone", zone=zone)
 
     async def mention(self, channel, person, words="", *, thread=None) -> Said:
         await self.settle()

@@ -1,5 +1,9 @@
 """The shared scenarios' hands and eyes on Slack."""
 
+import asyncio
+from types import SimpleNamespace
+
+from bot.events import Connected
 from bot.slack.adapter import SlackPlatform
 from tests.bot.scenarios.driver import Driver, Said, Shown
 from tests.bot.slack.loopback import APP_TOKEN, BOT_TOKEN, LoopbackSlack
@@ -23,6 +27,7 @@ class SlackDriver(Driver):
 
     async def __aenter__(self):
         self.slack = await LoopbackSlack().__aenter__()
+        self.slack.api.page_size = 100
         self.team = self.slack.workspace
         return self
 
@@ -34,7 +39,14 @@ class SlackDriver(Driver):
         return self.slack.options
 
     def make_platform(self, settings, inbox):
-        return SlackPlatform(settings, inbox)
+        self._listening = asyncio.Event()
+
+        async def record(*events):
+            await inbox.record(*events)
+            if isinstance(events[0], Connected):
+                self._listening.set()
+
+        return SlackPlatform(settings, SimpleNamespace(record=record, handle=inbox.handle))
 
     async def stop(self):
         await super().stop()
@@ -42,9 +54,7 @@ class SlackDriver(Driver):
         self.slack.unacknowledged.clear()
 
     async def connected(self):
-        await self.slack.connected()
-        self.team.rename(BOT_USER, "Matome")  # its acknowledgement shows that the adapter is listening
-        await self.delivered()
+        await until(self._listening.is_set)
 
     async def delivered(self):
         await self.slack.settled()
@@ -65,7 +75,7 @@ class SlackDriver(Driver):
         self.team.delete_channel(channel)
 
     def uninstall(self):
-        self.slack.send_event({"type": "app_uninstalled"})
+        self.slack.uninstall()
 
     def say(self, channel, person, text, *, at=None, thread=None, **fields):
         if person and self.team.users[person]["is_bot"]:
@@ -103,6 +113,9 @@ class SlackDriver(Driver):
     async def ask(self, place, asker, command="digest", **options):
         words = [_SPELLINGS.get(name, "{}").format(value) for name, value in options.items()]
         return await self.type(place, asker, " ".join(words if command == "digest" else [command, *words]))
+
+    async def move(self, person, zone, channel):
+        self.team.users[person]["tz"] = zone
 
     async def type(self, place, asker, text):
         return await self._whispers_after(lambda: self.slack.command(place, asker, text))

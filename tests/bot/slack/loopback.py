@@ -48,8 +48,9 @@ class Envelope:
     replied_at: float | None = None
     replies: list[dict] = field(default_factory=list)
 
-    async def replied(self):
-        return await until(lambda: self.replies)
+    async def replied(self, is_last=bool):
+        await until(lambda: self.replies and is_last(self.replies[-1]), patience=60)
+        return self.replies
 
 
 class LoopbackSlack:
@@ -61,6 +62,8 @@ class LoopbackSlack:
         self.envelopes = {}  # all that were ever sent, by id
         self.unacknowledged = {}
         self.sockets = []
+        self.installed = True
+        self.heartbeat = None  # seconds between pings
         self.held = None  # set it to a list to collect events instead of sending them
         self._faults = defaultdict(deque)
         self._outgoing = asyncio.Queue()
@@ -113,6 +116,10 @@ class LoopbackSlack:
         """Wait until everything sent has been acknowledged, for as long as acknowledgements keep coming."""
         while waiting := len(self.unacknowledged):
             await until(lambda: len(self.unacknowledged) != waiting)
+
+    def uninstall(self):
+        self.send_event({"type": "app_uninstalled"})
+        self.installed = False
 
     def cut_sockets(self):
         for _, transport in self.sockets:
@@ -183,6 +190,8 @@ class LoopbackSlack:
     async def _send_envelopes(self):
         for turn in count():
             envelope = await self._outgoing.get()
+            if turn % 100 == 0:
+                await asyncio.sleep(0)  # lets acknowledgements in during a flood
             if not self.sockets:
                 continue
             socket, _ = self.sockets[turn % len(self.sockets)]
@@ -196,7 +205,7 @@ class LoopbackSlack:
     async def _serve_socket(self, request):
         if self._faults["socket"]:
             return web.Response(status=self._faults["socket"].popleft()[0])
-        socket = web.WebSocketResponse()
+        socket = web.WebSocketResponse(heartbeat=self.heartbeat)
         await socket.prepare(request)
         await socket.send_json({"type": "hello", "num_connections": len(self.sockets) + 1})
         self.sockets.append((socket, request.transport))
@@ -219,6 +228,8 @@ class LoopbackSlack:
         def call():
             if token != (APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN):
                 raise RefusalError("invalid_auth")
+            if token == BOT_TOKEN and not self.installed:
+                raise RefusalError("account_inactive")
             check_arguments(method, arguments)
             if method == "apps.connections.open":
                 return {"url": f"{self.url.replace('http', 'ws')}/socket"}

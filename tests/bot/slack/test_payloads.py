@@ -120,7 +120,7 @@ AVATAR = {"image_48": "https://example.com/a.png"}
         ("works for me", APP | {"username": "kim", "icons": AVATAR}, "person", "kim", "B1/kim"),
         ("works for me", APP | {"username": "kim (IRC)"}, "person", "kim (IRC)", "B1/kim (IRC)"),
         ("&lt;kim&gt; works for me", APP, "person", "kim", "B1/kim"),
-        ("<@U2> asks: VPN?", APP | {"username": "Help", "workflow_id": "Wf1"}, "person", "Help", "U2"),
+        ("<@U2> asks: VPN?", APP | {"username": "Help", "workflow_id": "Wf1"}, "person", "Help (ben)", "U2"),
         ("Stand-up time", APP | {"username": "Daily", "workflow_id": "Wf1"}, "bot", "Daily", "B1"),
     ],
 )

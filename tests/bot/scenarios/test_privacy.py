@@ -1,0 +1,188 @@
+"""Nothing leaks, with default settings."""
+
+import logging
+import stat
+
+import pytest
+
+from bot.wording import commands, service
+from tests.bot.scenarios.driver import ago
+from tests.bot.scenarios.lines import ANSWER, BILLING, CORRECTION, DECISION, QUESTION, SECRET
+from tests.bot.waiting import until
+
+
+@pytest.fixture
+def leads(chat, aiko):
+    """A private channel of aiko's, with a secret in it."""
+    channel = chat.channel("leads", [aiko], private=True)
+    chat.say(channel, aiko, SECRET)
+    return channel
+
+
+async def test_access_is_checked_at_each_request(chat, release, leads, aiko, ben):
+    await chat.start()
+    assert SECRET in await chat.ask(release, aiko, channel=leads)
+    chat.remove(leads, aiko)
+    for outsider in (ben, aiko):
+        assert (await chat.ask(release, outsider, channel=leads)).text == service.CANNOT_READ.en
+
+
+async def test_a_private_channels_digest_is_posted_only_there(chat, release, leads, aiko, ben):
+    await chat.start()
+    thread = chat.say(release, ben, QUESTION)
+    await chat.mention(release, aiko, f"<#{leads}>", thread=thread)
+    assert SECRET not in chat.posted(release, thread)
+    await chat.press(leads, aiko, await chat.ask(leads, aiko))
+    assert SECRET in chat.posted(leads)
+
+
+async def test_the_share_button_checks_again(chat, release, leads, aiko):
+    await chat.start()
+    shown = await chat.ask(leads, aiko)
+    chat.remove(leads, aiko)
+    assert service.CANNOT_READ.en in await chat.press(leads, aiko, shown)
+    assert not chat.posted(leads)
+
+
+@pytest.mark.parametrize("change", ["edit", "delete", "optout", "delete in downtime"])
+async def test_a_posted_digest_follows_its_quotes(chat, release, aiko, ben, change):
+    await chat.start()
+    decision = chat.say(release, ben, DECISION)
+    chat.say(release, aiko, BILLING, at=ago(hours=3))
+    await chat.press(release, aiko, await chat.ask(release, aiko, only="decisions"))
+    assert DECISION in chat.posted(release)
+    if change == "edit":
+        chat.edit(decision, CORRECTION)
+    elif change == "delete":
+        chat.delete(decision)
+    elif change == "optout":
+        await chat.ask(release, ben, "optout")
+    else:
+        async with chat.downtime():
+            chat.delete(decision)
+    await chat.settle()
+    posted = chat.posted(release)
+    assert len(posted.messages) == 1
+    assert "Thursday" not in str(posted.messages)
+    assert BILLING in posted
+    assert (CORRECTION in posted) == (change == "edit")
+
+
+async def test_quotes_and_names_ping_nobody_and_link_nowhere_else(chat, aiko):
+    name = "@everyone [a](https://x.test)"
+    joker = chat.person(name)
+    channel = chat.channel("release", [aiko, joker])
+    await chat.start()
+    said = chat.say(channel, joker, f"We decided that @everyone, @here and <@{aiko}> ship on Thursday.")
+    await chat.mention(channel, aiko, thread=said)
+    for shown in (chat.posted(channel, said), await chat.ask(channel, aiko)):
+        assert "@everyone, @here and @aiko ship" in shown
+        assert name in shown
+        assert (shown.pings, shown.links) == ([], [said.link])
+
+
+async def test_spoilers_and_secrets_are_not_shown(chat, release, aiko, ben):
+    await chat.start()
+    chat.say(
+        release,
+        ben,
+        "We decided that the winner is ||Hanako|| and we announce it on Friday.",
+        at=ago(hours=3),
+    )
+    chat.say(release, aiko, "We decided on a new staging login, password: tr0ub4dor3")
+    shown = await chat.ask(release, aiko, only="decisions")
+    assert "the winner is" in shown
+    assert "Hanako" not in str(shown.messages)
+    assert "tr0ub4dor3" not in str(shown.messages)
+    assert b"staging login" in chat.on_disk()
+    assert b"tr0ub4dor3" not in chat.on_disk()
+
+
+async def test_an_optout_holds_against_new_messages_history_and_context(chat, release, aiko, ben):
+    question = chat.say(release, ben, QUESTION, at=ago(days=200))
+    answer = chat.say(release, aiko, ANSWER, thread=question)
+    chat.say(release, ben, DECISION)
+    await chat.start()
+    await chat.ask(release, ben, "optout")
+    chat.say(release, ben, BILLING)
+    async with chat.downtime():
+        pass
+    assert await chat.stored(release) == {answer.id: ANSWER}
+    assert (await chat.ask(release, aiko)).links == [answer.link]
+    await chat.ask(release, ben, "optin")
+    later = chat.say(release, ben, CORRECTION)
+    assert later.id in await chat.stored(release)
+
+
+async def test_only_an_admin_excludes_and_includes_a_channel(chat, release, aiko, admin):
+    chat.say(release, aiko, DECISION)
+    await chat.start()
+    assert commands.MODERATORS_ONLY.en in await chat.ask(release, aiko, "exclude", channel=release)
+    await chat.ask(release, admin, "exclude", channel=release)
+    chat.say(release, aiko, BILLING)
+    assert "excluded" in await chat.ask(release, aiko)
+    assert not await chat.stored(release)
+    await chat.ask(release, admin, "include", channel=release)
+    assert DECISION in await chat.ask(release, aiko)
+
+
+@pytest.mark.parametrize(
+    "cause",
+    [
+        "edit",
+        "delete",
+        "optout",
+        "exclude",
+        "retention",
+        "channel deleted",
+        "removed",
+        "uninstalled",
+        "removed in downtime",
+    ],
+)
+async def test_erased_text_is_nowhere_on_disk(chat, release, aiko, admin, cause):
+    channel = chat.channel("leads", [aiko], private=True)
+    said = chat.say(channel, aiko, SECRET, at=ago(days=10))
+    await chat.start()
+    await chat.press(channel, aiko, await chat.ask(channel, aiko, period="2w"))
+    assert b"Osaka" in chat.on_disk()
+    match cause:
+        case "edit":
+            chat.edit(said, "never mind")
+        case "delete":
+            chat.delete(said)
+        case "optout":
+            await chat.ask(release, aiko, "optout")
+        case "exclude":
+            await chat.ask(release, admin, "exclude", person=aiko)
+        case "retention":
+            async with chat.downtime(retention_days=5):
+                pass
+        case "channel deleted":
+            chat.delete_channel(channel)
+        case "removed":
+            chat.remove(channel, chat.matome)
+        case "uninstalled":
+            chat.uninstall()
+        case "removed in downtime":
+            async with chat.downtime():
+                chat.remove(channel, chat.matome)
+    await chat.settle()
+    await until(lambda: b"osaka" not in chat.on_disk().lower(), patience=5)
+
+
+async def test_the_database_is_its_owners_alone(chat, leads):
+    await chat.start()
+    files = list(chat.database.parent.glob(f"{chat.database.name}*"))
+    assert {stat.S_IMODE(each.stat().st_mode) for each in files} == {0o600}
+
+
+async def test_logs_hold_no_text_and_no_token(chat, leads, aiko, caplog):
+    caplog.set_level(logging.DEBUG, "bot")
+    chat.break_history()
+    await chat.start()
+    said = chat.say(leads, aiko, SECRET)
+    await chat.mention(leads, aiko, "about Osaka", thread=said)
+    await chat.ask(leads, aiko, period="Osaka")
+    assert "Could not read the history" in caplog.text
+    assert not any(private in caplog.text for private in ("Osaka", *chat.tokens))
