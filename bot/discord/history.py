@@ -33,7 +33,9 @@ async def threads(server: Server, place: Place, cursor: str | None, oldest: date
         return Page()
     if cursor is None:
         began = discord.utils.utcnow().isoformat()
-        return Page(threads=_active_since(await _active(server, room), oldest), cursor=f"{began} public ")
+        # Not from the live copy: a channel's threads reach it some time after the permission to read them.
+        active = _of(room, await server.guild.active_threads())
+        return Page(threads=_active_since(active, oldest), cursor=f"{began} public ")
 
     began, listing, position = cursor.split(" ")
     page = [thread async for thread in _archived(room, listing, position)]
@@ -46,7 +48,8 @@ async def threads(server: Server, place: Place, cursor: str | None, oldest: date
     else:
         # One that was unarchived meanwhile is in neither list, and would be taken for deleted.
         cursor, since = None, datetime.fromisoformat(began)
-        page += [thread for thread in await _active(server, room) if thread.archive_timestamp >= since]
+        active = _of(room, server.guild.threads if server.is_live else await server.guild.active_threads())
+        page += [thread for thread in active if thread.archive_timestamp >= since]
     return Page(threads=_active_since(page, oldest), cursor=cursor)
 
 
@@ -61,8 +64,8 @@ async def starter(server: Server, place: Place) -> Message:
     return first
 
 
-async def _active(server: Server, room: Room) -> list[discord.Thread]:
-    return [thread for thread in await server.active_threads() if thread.parent_id == room.id]
+def _of(room: Room, listed: Iterable[discord.Thread]) -> list[discord.Thread]:
+    return [thread for thread in listed if thread.parent_id == room.id]
 
 
 def _archived(

@@ -10,6 +10,7 @@ from bot.discord.access import Room, is_private, place_of
 from bot.discord.markup import MentionKind, message_text
 from bot.discord.server import Server
 from bot.events import Kind, Message
+from bot.requests.mentions import around_mention
 
 _WRITTEN = {
     discord.MessageType.default,
@@ -36,16 +37,13 @@ def request_in(message: discord.Message, me: discord.Member) -> str | None:
     if message.author.bot or message.type not in _WRITTEN or "<@" not in message.content:
         return None
     tokens = [f"<@!?{me.id}>", *(role.mention for role in me.roles if role.is_bot_managed())]
-    text = re.sub(rf"(?s)(`{{1,3}}).+?\1|{'|'.join(tokens)}", _code_only, message.content)
-    return text.strip() if text != message.content else None
+    before, *after = re.split("|".join(tokens), message.content, maxsplit=1)
+    in_code = before.count("`") % 2
+    return around_mention(before, after[0]) if after and not in_code else None
 
 
 def emoji_key(emoji: discord.PartialEmoji | discord.Emoji | str) -> str:
     return emoji if isinstance(emoji, str) else str(emoji.id or emoji.name)
-
-
-def _code_only(found: re.Match[str]) -> str:
-    return found[0] if found[1] else " "
 
 
 def _without_nickname(message: discord.Message) -> Iterator[int]:

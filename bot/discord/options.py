@@ -6,7 +6,7 @@ from enum import Enum
 
 import discord
 from discord import app_commands
-from discord.app_commands import AppCommandChannel, AppCommandThread, Choice, Range, Transform
+from discord.app_commands import AppCommandChannel, AppCommandThread, Choice, Range, Transform, locale_str
 
 from bot.requests import Ref, suggestions
 from bot.requests.words import reference
@@ -41,7 +41,7 @@ class _ChannelPicker(app_commands.Transformer[discord.Client]):
         return value
 
 
-_ROOMS = ("text", "news", "forum", "media", "voice", "stage_voice")
+_ROOMS = ("text", "news", "forum", "voice", "stage_voice")  # Discord's schema has no type for media channels
 _THREADS = ("public_thread", "private_thread", "news_thread")
 WholeChannel = Transform[AppCommandChannel, _ChannelPicker(*_ROOMS)]
 AnyChannel = Transform[AppCommandChannel | AppCommandThread, _ChannelPicker(*_ROOMS, *_THREADS)]
@@ -78,8 +78,9 @@ _COMPLETIONS: dict[str, Callable[[str, Language], list[str]]] = {
 
 def describe(command: app_commands.Command[app_commands.Group, ..., None]) -> None:
     """Give each option its description and completions, which go by its name."""
+    phrases = {option.name: wording.OPTIONS[option.display_name] for option in command.parameters}
+    app_commands.describe(**{name: locale_str(phrase.en) for name, phrase in phrases.items()})(command)
     for option in command.parameters:
-        app_commands.describe(**{option.name: wording.OPTIONS[option.display_name].en})(command)
         if option.name in _COMPLETIONS:
             _complete(command, option.name)
 
@@ -101,7 +102,7 @@ class Translator(app_commands.Translator):
         self._phrases = {phrase.en: phrase for phrase in phrases}
 
     async def translate(
-        self, string: app_commands.locale_str, locale: discord.Locale, _: app_commands.TranslationContextTypes
+        self, string: locale_str, locale: discord.Locale, _: app_commands.TranslationContextTypes
     ) -> str | None:
         language, phrase = language_of(locale.value), self._phrases.get(string.message)
         return phrase(language) if phrase and language and language != "en" else None

@@ -1,6 +1,6 @@
 """One Discord server as it is now: from the gateway's live copy, or else fetched for the occasion."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
@@ -80,9 +80,6 @@ class Server:
             if isinstance(thread, discord.Thread):
                 return thread
         raise GoneError("no such thread in this server")
-
-    async def active_threads(self) -> Sequence[discord.Thread]:
-        return self.guild.threads if self.is_live else await self.guild.active_threads()
 
     async def member(self, person: str) -> discord.Member | None:
         """Always asks Discord: without the members intent, no event tells of a lost role or a departure."""
