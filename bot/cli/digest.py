@@ -94,7 +94,7 @@ def methods() -> None:
 
 
 def dotenv_defaults() -> dict[str, str]:
-    """What `.env` says for the options above. `bot.settings` would take a quarter of a second to import."""
+    """What `.env` says for the options above. `bot.settings` is slow to import, and checks the bot's too."""
     if not Path(".env").is_file():
         return {}
     from dotenv import dotenv_values

@@ -18,6 +18,8 @@ from core.thread import Post
 
 # What a terminal would act on, or would turn the text after it round.
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_URL_PART = r"[!\#-;=?-_a-~]"
+WHOLE_URL = rf"https?://(?!{_URL_PART}*+…){_URL_PART}*[A-Za-z0-9_/=]"  # one that was cut leads nowhere
 _WEB_ADDRESS = re.compile(r"https?://[!-~]", re.IGNORECASE)
 _KANA = re.compile("[ぁ-ヿ]")
 _HAN = re.compile("[一-鿿]")

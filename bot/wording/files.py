@@ -24,7 +24,7 @@ ORIGINAL = Phrase("Open the message", "元のメッセージを開く", "打开�
 AROUND = Phrase("Show the messages around this one", "前後のメッセージを表示", "显示前后的消息")
 TIMELINE = Phrase(
     "Activity. Each dot is a pick, numbered by its topic.",
-    "メッセージの量。丸は選ばれた投稿で、数字は話題の番号です。",
+    "棒は投稿数、丸は選ばれた投稿、数字は話題の番号。",
     "消息数量。圆点是入选的消息，数字是话题编号。",
 )
 MESSAGES = Phrase("Messages: {count}", "{count}件", "{count}条")

@@ -1,19 +1,21 @@
 """Digests as one page that needs no script, font or other file."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TextIO
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bot.files.output.timeline import timeline
-from bot.files.report import Report, link, name
+from bot.files.report import WHOLE_URL, Report, link, name
 from bot.wording import digest as words
 from bot.wording import files as file_words
 from core.text.cleaning import visible
 
+_STYLED = re.compile(rf"(?P<code>```.+?```|`[^`\n]+`)|(?P<url>{WHOLE_URL})", re.DOTALL)
 _NEIGHBOURS = 2  # on each side, in the channel and again in the thread
 _MAX_SHOWN_CHARS = 3000
 
@@ -70,11 +72,22 @@ def write(reports: Iterable[Report], out: TextIO) -> None:
     page = environment.get_template("page.html").generate(
         reports=list(reports),
         timeline=timeline,
+        pieces=_pieces,
         Surroundings=Surroundings,
         words=words,
         file_words=file_words,
     )
     out.writelines(page)
+
+
+def _pieces(text: str) -> Iterator[tuple[str | None, str]]:
+    """The text in runs of code, web addresses and the rest. Every character stays."""
+    end = 0
+    for match in _STYLED.finditer(text):
+        yield None, text[end : match.start()]
+        yield match.lastgroup, match[0]
+        end = match.end()
+    yield None, text[end:]
 
 
 def _around(index: int) -> slice:

@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from bot.files.report import Line, Report
+from bot.files.report import WHOLE_URL, Line, Report
 from bot.wording.digest import GENERATED
 
-_URL_PART = r"[!\#-;=?-_a-~]"
 _SPECIAL = re.compile(
-    rf"""(?P<url> https?:// (?!{_URL_PART}*+…) {_URL_PART}*[\w/=] )  # not cut short, so it may be a link
+    rf"""(?P<url> {WHOLE_URL} )
     | [\\`*_\[\]<>&~|\#$]
-    | (?<=\d) [.)] (?=\ |$) | ^[-+]                                  # could begin a list""",
-    re.VERBOSE | re.ASCII,
+    | (?<=\d) [.)] (?=\ |$) | ^[-+]  # could begin a list""",
+    re.VERBOSE,
 )
 
 

@@ -16,8 +16,9 @@ _SCALES = (
     (1, 5), (2, 5), (5, 6), (10, 6), (15, 4), (30, 6), (_HOUR, 6), (2 * _HOUR, 12), (3 * _HOUR, 8),
     (6 * _HOUR, 4), (12 * _HOUR, 2), (_DAY, 7),
 )  # fmt: skip
-_MARK_WIDTH = 0.05  # as a share of the chart, on a phone
-_MAX_LANES = 6
+_EDGE = 0.06  # a label nearer the edge than this would not fit
+_MARK_WIDTH = 0.058  # as a share of the chart, on a phone
+_MAX_LANES = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,8 +94,10 @@ def _axis(first: datetime, last: datetime) -> _Axis:
 
 def _ticks(axis: _Axis) -> list[tuple[float, str]]:
     since_midnight = timedelta(hours=axis.start.hour, minutes=axis.start.minute) // axis.step
-    bars = range(-since_midnight % axis.bars_per_tick, axis.bars, axis.bars_per_tick) or range(1)
-    return [(bar / axis.bars, axis.label(bar)) for bar in bars[:: ceil(len(bars) / _MAX_TICKS)]]
+    round_bars = range(-since_midnight % axis.bars_per_tick, axis.bars, axis.bars_per_tick)
+    bars = [bar for bar in round_bars if _EDGE < bar / axis.bars < 1 - _EDGE] or [axis.bars // 2]
+    most = _MAX_TICKS - (len(axis.label(bars[0])) > len("00:00"))
+    return [(bar / axis.bars, axis.label(bar)) for bar in bars[:: ceil(len(bars) / most)]]
 
 
 def _marks(report: Report, axis: _Axis) -> list[Mark]:

@@ -97,8 +97,17 @@ def test_surrounding_messages_keep_their_secrets_and_spoilers():
     assert "butler" not in page
 
 
+def test_code_is_set_apart_and_an_address_links_to_what_it_shows():
+    page = written("html", one_pick('`<b>` at https://a.example/?a&b=1"x, not https://a.example/cu…'))
+    address = "https://a.example/?a&amp;b=1"
+    assert (
+        f'><code>`&lt;b&gt;`</code> at <a class="url" href="{address}">{address}</a>&#34;x, '
+        "not https://a.example/cu…<"
+    ) in page
+
+
 @settings(max_examples=15)
-@given(markup)
+@given(markup.filter(lambda text: "`" not in text and "://" not in text))
 def test_text_adds_no_tag_or_attribute(text):
     def skeleton(text):
         return re.findall('[<>"]', written("html", one_pick(text, text, heading=text, title=text)))

@@ -10,7 +10,7 @@ from tests.bot.files.output.reports import day, post, report
 
 def test_a_day_has_round_ticks_and_a_mark_for_each_pick():
     chart = timeline(day())
-    assert [label for _, label in chart.ticks] == ["09:00", "11:00", "13:00", "15:00"]
+    assert [label for _, label in chart.ticks] == ["10:00", "12:00", "14:00"]
     assert [(mark.topic, mark.line.author) for mark in chart.marks] == [(1, "ben"), (2, "陈静")]
 
 
