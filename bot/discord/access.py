@@ -13,6 +13,9 @@ Room = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | disco
 # A channel that a bot may not view comes under this name, with overwrites that are made up.
 HIDDEN_NAME = "___hidden___"
 
+_TO_READ = discord.Permissions(view_channel=True, read_message_history=True)
+_TO_READ_VOICE = _TO_READ | discord.Permissions(connect=True)
+
 
 def is_room(channel: object) -> TypeGuard[Room]:
     return isinstance(channel, Room)
@@ -47,5 +50,4 @@ def place_of(channel: Room | discord.Thread) -> Place:
 
 
 def _needed_to_read(room: Room) -> discord.Permissions:
-    voice = isinstance(room, discord.VoiceChannel | discord.StageChannel)
-    return discord.Permissions(view_channel=True, read_message_history=True, connect=voice)
+    return _TO_READ_VOICE if isinstance(room, discord.VoiceChannel | discord.StageChannel) else _TO_READ

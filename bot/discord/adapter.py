@@ -37,9 +37,15 @@ class DiscordPlatform:
 
     async def run(self) -> None:
         try:
-            await self._session.stay_connected(self._tree)
+            await self._session.keep_trying(partial(self._session.stay_connected, self._tree))
         finally:
             await self.close()
+
+    async def sign_in(self) -> None:
+        await self._session.keep_trying(self._session.sign_in)
+
+    async def is_listening(self, workspace: str | None = None) -> bool:
+        return self.client.hears(int(workspace)) if workspace else self.client.is_connected()
 
     async def close(self) -> None:
         if self.client.application:

@@ -48,13 +48,13 @@ class Gateway(discord.AutoShardedClient):
         self.shard_ids = list(settings.discord_shard_ids) if settings.discord_shard_ids else None
         self._inbox = inbox
         self._readable: defaultdict[int, dict[int, set[int]]] = defaultdict(dict)  # shard -> server -> rooms
-        self._disconnected: set[int] = set()
+        self._connected: set[int] = set()  # shards
+        self._announced: set[int] = set()  # servers whose latest gap has been recorded
         self._repairs: dict[int, asyncio.Task[None]] = {}
 
     async def server(self, guild_id: int) -> Server:
         guild = self.get_guild(guild_id)
-        live = guild and not guild.unavailable and guild.shard_id not in self._disconnected
-        if guild and live and guild_id in self._readable[guild.shard_id]:
+        if guild and self._is_live(guild):
             return Server(guild, guild.me)
         try:
             return await Server.fetch(self, guild_id)
@@ -62,6 +62,22 @@ class Gateway(discord.AutoShardedClient):
             if guild and guild.unavailable:  # an outage must not pass for a removal, which erases
                 raise UnavailableError("the server is unavailable") from None
             raise
+
+    def hears(self, guild_id: int) -> bool:
+        """Whether a server's events arrive here, and the store knows of any gap in them."""
+        guild = self.get_guild(guild_id)
+        return (
+            bool(guild and self._is_live(guild) and guild_id in self._announced)
+            and guild_id not in self._repairs
+        )
+
+    def is_connected(self) -> bool:
+        shards = set(self.shard_ids or range(self.shard_count or 1))
+        return shards <= self._connected and not self.is_closed()
+
+    def _is_live(self, guild: discord.Guild) -> bool:
+        shard = guild.shard_id
+        return not guild.unavailable and shard in self._connected and guild.id in self._readable[shard]
 
     async def close(self) -> None:
         for repair in self._repairs.values():
@@ -75,13 +91,13 @@ class Gateway(discord.AutoShardedClient):
 
     async def on_shard_connect(self, shard_id: int) -> None:
         self._readable[shard_id].clear()
-        self._disconnected.discard(shard_id)
+        self._connected.add(shard_id)
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._disconnected.add(shard_id)
+        self._connected.discard(shard_id)
 
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self._disconnected.discard(shard_id)
+        self._connected.add(shard_id)
 
     async def on_shard_ready(self, shard_id: int) -> None:
         """A server that a new session does not bring back removed Matome during the gap."""
@@ -92,7 +108,12 @@ class Gateway(discord.AutoShardedClient):
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self._readable[guild.shard_id][guild.id] = _readable_rooms(guild)
         log.info("Connected to the Discord server %d", guild.id)
+        self._announced.discard(guild.id)
         await self._record(guild.id, Connected(str(guild.id)))
+        self._announced.add(guild.id)
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self._readable[guild.shard_id].pop(guild.id, None)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.on_guild_available(guild)

@@ -25,7 +25,8 @@ _RELAYED = re.compile(r"(?:\[\w+\] )?<([^\s<>@#:/]{1,32})> (.+)", re.DOTALL)  # 
 async def translate(
     server: Server, channel: Room | discord.Thread, messages: Sequence[discord.Message]
 ) -> list[Message]:
-    await server.learn_nicknames(user for message in messages for user in _without_nickname(message))
+    if nameless := {user for message in messages for user in _without_nickname(message)}:
+        await server.learn_nicknames(nameless)
     return [_translate(server, channel, message) for message in messages]
 
 

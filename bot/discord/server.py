@@ -1,6 +1,5 @@
 """One Discord server as it is now: from the gateway's live copy, or else fetched for the occasion."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
@@ -106,9 +105,9 @@ class Server:
             )
         return allowed
 
-    async def learn_nicknames(self, users: Iterable[int]) -> None:
+    async def learn_nicknames(self, users: set[int]) -> None:
         """Pages of history and forwards come without them. If this fails, people go by their global names."""
-        unknown = [user for user in set(users) if not self.guild.get_member(user)] if self.is_live else []
+        unknown = [user for user in users if not self.guild.get_member(user)] if self.is_live else []
         with suppress(*NETWORK_ERRORS):
             for batch in discord.utils.as_chunks(unknown, MEMBERS_PER_QUERY):
                 await self.guild.query_members(user_ids=batch, limit=MEMBERS_PER_QUERY)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 
 import discord
 from discord import app_commands
@@ -46,15 +47,13 @@ class Session:
                 self._client.http.connector = discord.utils.MISSING
                 raise
 
-    async def stay_connected(self, tree: app_commands.CommandTree) -> None:
-        """The SDK resumes and reconnects by itself, once it has connected."""
+    async def keep_trying(self, step: Callable[[], Awaitable[None]]) -> None:
+        """Repeat a step, with growing pauses, until it ends or the operator must act."""
         backoff = ExponentialBackoff()
         while True:
             try:
                 with translated_errors():
-                    await self._prepare(tree)
-                    await self._connect()
-                return
+                    return await step()
             except PlatformError as error:
                 if self.token_refused:
                     raise _fatal(doctor.BAD_TOKEN) from None
@@ -64,13 +63,18 @@ class Session:
                 log.warning("Discord cannot be reached (%s); trying again in %.0f s", error, delay)
                 await asyncio.sleep(delay)
 
-    async def _prepare(self, tree: app_commands.CommandTree) -> None:
+    async def stay_connected(self, tree: app_commands.CommandTree) -> None:
+        """The SDK resumes and reconnects by itself, once it has connected."""
         await self.sign_in()
         if 0 in (self._client.shard_ids or [0]):
             await tree.set_translator(Translator())
             await tree.sync()
+        await self._spare_sessions()
+        await self._connect()
+
+    async def _spare_sessions(self) -> None:
+        """Discord resets the token of a bot that uses them all, as a crash loop would."""
         limits = await self._client.fetch_session_start_limits()
-        # Discord resets the token of a bot that uses them all, as a crash loop would: spread out the rest.
         if limits.remaining < limits.total / 2:
             shards = len(self._client.shard_ids or ()) or self._client.shard_count or 1
             delay = limits.reset_after / 1000 / max(limits.remaining // shards, 1)

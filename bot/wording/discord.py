@@ -2,7 +2,7 @@
 
 from bot.wording import Phrase
 
-MENU = Phrase("Digest from here", "ここからのまとめ", "从这里开始摘要")
+MENU = Phrase("Digest this conversation", "この会話をまとめる", "总结这段对话")
 
 COMMANDS = {
     "digest": Phrase(

@@ -11,7 +11,7 @@ async def test_commands_are_registered_for_servers_in_three_languages(chat):
     await chat.start()
     commands = {name: command for (name, _), command in chat.backend.commands[None].items()}
     assert not any(option["required"] for option in commands["digest"]["options"])
-    menu = commands.pop("Digest from here")
+    menu = commands.pop("Digest this conversation")
     described = [each for command in commands.values() for each in (command, *command["options"])]
     choices = [choice for option in described for choice in option.get("choices", ())]
     for translations in (

@@ -59,8 +59,25 @@ async def test_an_outage_erases_nothing_and_is_followed_by_a_new_reading(chat, b
     chat.backend.emit("GUILD_DELETE", {"id": chat.workspace, "unavailable": True})
     missed = chat.say(ops, ben, DECISION, broadcast=False)
     assert await chat.stored(ops) == {old.id: BILLING}
+    assert not await chat.platform.is_listening(chat.workspace)
     chat.server.restore(chat.workspace)
     assert await chat.stored(ops) == {old.id: BILLING, missed.id: DECISION}
+    assert await chat.platform.is_listening(chat.workspace)
+
+
+async def test_it_is_listening_only_while_connected(chat):
+    worker = unattached(chat)
+    await worker.sign_in()
+    assert not await worker.is_listening()
+    assert not await worker.is_listening(chat.workspace)
+    await worker.close()
+
+    await chat.start()
+    assert await chat.platform.is_listening()
+    await chat.platform.client.shards[0].disconnect()
+    await asyncio.sleep(0)  # the SDK tells of it in a task
+    assert not await chat.platform.is_listening()
+    assert not await chat.platform.is_listening(chat.workspace)
 
 
 async def test_a_server_that_installs_matome_gets_a_first_digest_from_its_history(chat, ben):
@@ -119,6 +136,8 @@ async def test_the_sdk_logs_no_payload_even_when_all_else_is_at_debug(chat, ben,
 async def test_a_wrong_token_is_named(chat):
     with pytest.raises(MatomeError, match="refuses DISCORD_TOKEN"):
         await unattached(chat, discord_token="wrong").run()
+    with pytest.raises(MatomeError, match="refuses DISCORD_TOKEN"):
+        await unattached(chat, discord_token="wrong").sign_in()
     [problem] = await problems(chat, discord_token="wrong")
     assert "Reset Token" in problem
 
