@@ -1,6 +1,7 @@
 """Replies, as embeds and buttons within Discord's limits."""
 
 import re
+from functools import lru_cache
 
 import discord
 
@@ -71,6 +72,7 @@ def _descriptions(reply: Reply) -> list[str]:
     return descriptions
 
 
+@lru_cache(maxsize=256)  # splitting a reply asks again and again whether the same blocks fit
 def _block(block: Block) -> str:
     match block:
         case Heading(text):
