@@ -18,6 +18,10 @@ from core.thread import Thread
 T = TypeVar("T")
 
 
+class TooManyPostsError(Exception):
+    """A window beyond the method's limit, which is the one argument."""
+
+
 class Engine:
     """Makes one digest at a time, in a thread or, if `isolated`, in a process.
 
@@ -68,7 +72,10 @@ def _warm_up(method: str, model: Path | None) -> None:
 def _summarize(thread: Thread, options: Options, method: str, model: Path | None) -> Digest:
     from core.engine import summarize
 
-    return summarize(thread, options, load_method(method, model))
+    loaded = load_method(method, model)
+    if len(thread.posts) > loaded.max_posts:
+        raise TooManyPostsError(loaded.max_posts)
+    return summarize(thread, options, loaded)
 
 
 def _follow_parent() -> None:

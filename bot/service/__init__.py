@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager
 from datetime import timedelta
 from functools import partial
 from typing import Any
-from weakref import WeakValueDictionary
 
 from bot.engine import Engine
 from bot.events import ChannelCreated, Connected, Event
@@ -40,6 +39,7 @@ from bot.wording import service as words
 log = logging.getLogger(__name__)
 
 HOUSEKEEPING_SECONDS = 3600.0
+PRESS_WAIT_SECONDS = 0.1
 
 Handler = Callable[[Exchange, Any], Awaitable[None]]
 
@@ -73,7 +73,6 @@ class Service:
         self._watchers: list[Chore] = []
         self._tasks: list[asyncio.Task[None]] = []
         self._calls: set[asyncio.Event] = set()
-        self._presses: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def attach(self, platform: Platform, *, mirror: bool = True) -> None:
         """Serve a platform. With `mirror`, also read its history, update digests and apply retention."""
@@ -84,9 +83,9 @@ class Service:
             self._watchers.append(self.repeat("Updating digests", self.updater.step))
             self.repeat("Retention", self._expire)
         self._backfills.append(Backfill(self.runtime, platform))
-        self._watchers.append(
-            self.repeat(f"Reading {platform.name}", partial(self._read, self._backfills[-1]))
-        )
+        reader = self.repeat(f"Reading {platform.name}", partial(self._read, self._backfills[-1]))
+        self.runtime.readers[platform.name] = reader
+        self._watchers.append(reader)
 
     def repeat(self, name: str, step: Callable[[], Awaitable[float]]) -> Chore:
         """Run a step until the service closes, resting for the seconds that it returns or until woken."""
@@ -163,8 +162,11 @@ class Service:
         offer = await self.store.read(people.find_offer, exchange.workspace, press.value)
         if not offer or offer.asker not in ("", exchange.call.asker):
             raise RefusedError(words.BUTTON_EXPIRED)
-        async with self._presses.setdefault(offer.id, asyncio.Lock()):  # a double click takes turns
-            await self.buttons[offer.kind](exchange, offer)
+        while True:  # the two presses of a double click take turns
+            async with self.store.alone(f"button/{offer.id}") as mine:
+                if mine:
+                    return await self.buttons[offer.kind](exchange, offer)
+            await asyncio.sleep(PRESS_WAIT_SECONDS)
 
     async def _read(self, backfill: Backfill) -> float:
         rest = await backfill.step()

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.events import Place
 from bot.platform import GoneError, NotJoinedError, Page, Platform, RateLimitedError
-from bot.service.chores import retry_delay
+from bot.service.chores import BUSY_SECONDS, retry_delay
 from bot.service.logs import describe
 from bot.service.runtime import Runtime
 from bot.store import backlog, erasure, pages
@@ -49,14 +49,19 @@ class Backfill:
             wait = (
                 max(retry_at, self._paused.get(workspace, retry_at)) - self._runtime.now()
             ).total_seconds()
-            rest = min(rest, max(wait, 0))
-            if wait > 0:
-                continue
+            rest = min(rest, wait if wait > 0 else await self._take_turn(workspace))
+        return rest
+
+    async def _take_turn(self, workspace: str) -> float:
+        store = self._runtime.store
+        async with store.alone(f"history/{workspace}") as mine:
+            if not mine:
+                return BUSY_SECONDS
             if workspace in self._unsurveyed:
                 await self._try_survey(workspace)
             elif listing := await store.read(backlog.next_listing, workspace, self._runtime.now()):
                 await self._try_page(listing)
-        return rest
+        return 0
 
     async def _try_survey(self, workspace: str) -> None:
         failures = self._unsurveyed.pop(workspace)
@@ -79,8 +84,9 @@ class Backfill:
         except GoneError:
             await self._erase(whole)
             return
-        for place in sorted(readable - known, key=lambda place: place.channel):
-            await store.write(backlog.start_if_new, place, self._runtime.now())
+        await store.write(
+            backlog.start_new, workspace, {place.channel for place in readable}, self._runtime.now()
+        )
         for place in known - readable:
             try:
                 lost = not (await self._platform.channel(place)).joined
@@ -94,6 +100,7 @@ class Backfill:
             await self._read_page(listing)
         except RateLimitedError as error:
             self._paused[listing.workspace] = self._runtime.now() + retry_delay(error, 0)
+            await self._runtime.store.write(backlog.pause, listing.workspace, self._paused[listing.workspace])
         except Exception as error:
             log.warning("Could not read the history of %s: %s", listing.channel, describe(error))
             until = self._runtime.now() + retry_delay(error, listing.failures)

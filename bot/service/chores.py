@@ -11,6 +11,7 @@ from bot.service.logs import describe
 
 log = logging.getLogger(__name__)
 
+BUSY_SECONDS = 1.0  # the rest when another process is doing the work
 FIRST_RETRY_SECONDS = 2
 LONGEST_RETRY_SECONDS = 900
 

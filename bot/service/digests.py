@@ -83,7 +83,7 @@ async def share(exchange: Exchange, offer: people.Offer) -> None:
     """Check everything again, make the digest afresh for the same period, and post it once."""
     recipe, destination = msgspec.json.decode(offer.payload, type=tuple[Recipe, Place])
     platform, asker = exchange.platform, exchange.call.asker
-    if not await exchange.runtime.store.read(posted.exists, offer.id):
+    if not await exchange.runtime.store.read(posted.find, offer.id):
         channel = await access.readable(platform, asker, recipe.source)
         if not await platform.can_post(asker, destination):
             raise RefusedError(words.YOU_CANNOT_POST)

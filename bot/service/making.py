@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 from msgspec import Struct, structs
 
+from bot.engine import TooManyPostsError
 from bot.events import Place
 from bot.platform import Channel
 from bot.reply import Block, Heading, Note, Reply, say, split
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 
 KIND = "digest"
 MORE = "more"
+PATIENCE_SECONDS = 1.5  # for history, as when Matome has only just been invited
 LIST_PAGE = 20  # items, for `decisions`, `actions` and `open`
 MOST_PARTS = 3  # messages in one answer; the rest is behind a button
 
@@ -48,7 +50,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
 
 
 async def make(runtime: Runtime, channel: Channel, recipe: Recipe) -> Document:
-    source = await sources.load(runtime, recipe.source, recipe.since, recipe.until)
+    source = await sources.load(runtime, recipe.source, recipe.since, recipe.until, patience=PATIENCE_SECONDS)
     return await compose(runtime, channel, recipe, source)
 
 
@@ -117,6 +119,8 @@ async def _summarize(runtime: Runtime, recipe: Recipe, source: Source) -> Digest
     thread = Thread(recipe.source.channel, source.posts())
     try:
         return await runtime.engine.summarize(thread, options, method)
+    except TooManyPostsError as error:
+        raise RefusedError(words.TOO_MANY_MESSAGES, limit=error.args[0]) from None
     except MatomeError as error:
         log.warning("The method %s cannot be used: %s", method, error)
         raise RefusedError(words.METHOD_UNAVAILABLE, method=method) from None

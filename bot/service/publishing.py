@@ -13,7 +13,7 @@ from bot.events import Place
 from bot.platform import GoneError, NotJoinedError
 from bot.reply import Reply
 from bot.service import sending
-from bot.service.chores import retry_delay
+from bot.service.chores import BUSY_SECONDS, retry_delay
 from bot.service.logs import describe
 from bot.service.runtime import Runtime
 from bot.store import posted
@@ -65,9 +65,16 @@ class Updater:
             if not runtime.serves(digest.workspace):
                 continue
             wait = (digest.retry_at - runtime.now()).total_seconds()
-            rest = min(rest, max(wait, 0))
             if wait <= 0:
-                await self._try_update(digest)
+                async with runtime.store.alone(f"posted/{digest.key}") as mine:
+                    if (
+                        mine
+                        and (latest := await runtime.store.read(posted.find, digest.key))
+                        and latest.changes
+                    ):
+                        await self._try_update(latest)
+                    wait = 0 if mine else BUSY_SECONDS
+            rest = min(rest, wait)
         return rest
 
     async def _try_update(self, digest: Posted) -> None:

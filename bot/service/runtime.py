@@ -9,6 +9,7 @@ import msgspec
 from bot.engine import Engine
 from bot.platform import Platform, UnavailableError
 from bot.reply import Button
+from bot.service.chores import Chore
 from bot.settings import Settings
 from bot.store import Store, people
 from bot.wording import Phrase
@@ -31,6 +32,7 @@ class Runtime:
     store: Store
     engine: Engine
     platforms: list[Platform] = field(default_factory=list)
+    readers: dict[str, Chore] = field(default_factory=dict)  # of history, by the platform's name
 
     def now(self) -> datetime:
         return self.store.clock()

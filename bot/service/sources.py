@@ -1,6 +1,7 @@
 """From the store to the engine's input: one window of a channel or thread, and what it lacks."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -19,6 +20,7 @@ from core.thread import Post
 
 MOST_FETCHED_STARTERS = 10
 FETCH_SECONDS = 1.5
+POLL_SECONDS = 0.05
 RETENTION_GRACE = timedelta(
     minutes=1
 )  # so that `90d` is not called incomplete for the time it takes to answer
@@ -71,13 +73,28 @@ class Source:
         return Quoted(self.place.parent, found, stored=message not in self.unstored)
 
 
-async def load(runtime: Runtime, place: Place, since: datetime | None, until: datetime) -> Source:
-    """Load a window; with no `since`, a whole thread. If its history is yet to be read, that is hurried."""
+async def load(
+    runtime: Runtime,
+    place: Place,
+    since: datetime | None,
+    until: datetime,
+    *,
+    most_starters: int = MOST_FETCHED_STARTERS,
+    patience: float = 0,
+) -> Source:
+    """Load a window; with no `since`, a whole thread.
+
+    History that is yet to be read goes to the head of the queue, and is given `patience` seconds to arrive.
+    """
     now, oldest = runtime.store.moment()
     source = await runtime.store.read(_read, place, since, until, oldest)
     if not source.is_read:
-        await runtime.store.write(backlog.hurry, place, max(source.since, oldest), now)
-    await _fetch_starters(runtime, source)
+        start = max(since or oldest, oldest)
+        await runtime.store.write(backlog.hurry, place, start, now)
+        if patience:
+            await _await_history(runtime, place, start, patience)
+            source = await runtime.store.read(_read, place, since, until, oldest)
+    await _fetch_starters(runtime, source, most_starters)
     if since is None and (starter := source.context.get(place.thread)) and starter.time < oldest:
         source.past_retention = True
     return source
@@ -126,12 +143,22 @@ def _read(
     )
 
 
-async def _fetch_starters(runtime: Runtime, source: Source) -> None:
+async def _await_history(runtime: Runtime, place: Place, since: datetime, patience: float) -> None:
+    """Wait while history is being read, but not while the reader itself has to wait."""
+    if reader := runtime.readers.get(runtime.platform(place.workspace).name):
+        reader.wake()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                while not await runtime.store.read(backlog.is_read, place, since):
+                    if reader.resting.is_set():
+                        return
+                    await asyncio.sleep(POLL_SECONDS)
+
+
+async def _fetch_starters(runtime: Runtime, source: Source, most: int) -> None:
     """Fetch the starters that are too old to keep. They are shown as context, and not stored."""
-    if not source.unstored:
-        return
     place, platform = source.place, runtime.platform(source.place.workspace)
-    threads = sorted(source.unstored)[-MOST_FETCHED_STARTERS:]
+    threads = sorted(source.unstored, reverse=True)[:most]
     starters = await asyncio.gather(
         *(_fetch(platform, Place(place.workspace, place.channel, id_)) for id_ in threads)
     )

@@ -4,10 +4,11 @@ Each gap in the events starts a *round*, which reads a channel again from its ne
 interrupted is finished as well, from its cursor, and the new one stops where that one resumed.
 """
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, and_, case, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, delete, exists, func, select, update
 
 from bot.events import Place
 from bot.store import rules
@@ -15,6 +16,11 @@ from bot.store.database import upsert
 from bot.store.tables import EPOCH, channels, listings, threads, within
 
 ListingKind = Literal["history", "threads"]
+
+_KNOWN = select(channels.c.channel).where(
+    channels.c.workspace == bindparam("workspace"), channels.c.channel.in_(bindparam("ids"))
+)
+_WORKSPACES = select(listings.c.workspace, func.min(listings.c.retry_at)).group_by(listings.c.workspace)
 
 
 class Listing(NamedTuple):
@@ -60,7 +66,7 @@ def start(connection: Connection, place: Place, now: datetime) -> None:
     if rules.in_force(connection, place).channel_excluded:
         return
     if place.thread:
-        start_if_new(connection, place.parent, now)
+        start_new(connection, place.workspace, [place.channel], now)
         put(connection, Listing(place.workspace, place.channel, place.thread, "history", now, now, now))
         return
     here = within(listings, place)
@@ -80,9 +86,11 @@ def start_again(connection: Connection, scope: Place, now: datetime) -> None:
         start(connection, channel, now)
 
 
-def start_if_new(connection: Connection, channel: Place, now: datetime) -> None:
-    if not mirrored(connection, channel):
-        start(connection, channel, now)
+def start_new(connection: Connection, workspace: str, ids: Collection[str], now: datetime) -> None:
+    """Start a round for each of these channels that the store does not know yet."""
+    known = connection.scalars(_KNOWN, {"workspace": workspace, "ids": list(ids)}).all()
+    for channel in sorted({*ids} - {*known}):
+        start(connection, Place(workspace, channel), now)
 
 
 def is_read(connection: Connection, place: Place, since: datetime) -> bool:
@@ -110,7 +118,7 @@ def has_thread_been_read(connection: Connection, thread: Place, since: datetime)
 
 def hurry(connection: Connection, place: Place, since: datetime, now: datetime) -> None:
     """Put a channel's or thread's history from `since` on at the head of the queue."""
-    start_if_new(connection, place.parent, now)
+    start_new(connection, place.workspace, [place.channel], now)
     if place.thread and not connection.scalar(select(exists().where(within(listings, place)))):
         start(connection, place, now)
     connection.execute(
@@ -120,8 +128,7 @@ def hurry(connection: Connection, place: Place, since: datetime, now: datetime) 
 
 def workspaces(connection: Connection) -> dict[str, datetime]:
     """The workspaces with history to read, and when each may next be tried."""
-    query = select(listings.c.workspace, func.min(listings.c.retry_at)).group_by(listings.c.workspace)
-    return {row[0]: row[1] for row in connection.execute(query)}
+    return {row[0]: row[1] for row in connection.execute(_WORKSPACES)}
 
 
 def next_listing(connection: Connection, workspace: str, now: datetime) -> Listing | None:
@@ -139,6 +146,12 @@ def next_listing(connection: Connection, workspace: str, now: datetime) -> Listi
     )
     row = connection.execute(query.limit(1)).first()
     return Listing(*row) if row else None
+
+
+def pause(connection: Connection, workspace: str, until: datetime) -> None:
+    """Keep every process from a workspace's history for a while."""
+    due = (listings.c.workspace == workspace, listings.c.retry_at < until)
+    connection.execute(update(listings).where(*due).values(retry_at=until))
 
 
 def postpone(connection: Connection, listing: Listing, until: datetime) -> None:

@@ -2,8 +2,9 @@
 
 import asyncio
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -41,6 +42,7 @@ class Database:
             raise MatomeError(f"Cannot use the database (MATOME_DATABASE_URL): {cause}") from None
         self._readers = ThreadPoolExecutor(READERS, "store-reader")
         self._writer = ThreadPoolExecutor(1, "store-writer")
+        self._held: set[str] = set()
         self._unscrubbed = True  # a killed process may have left erased text in the log
         self._scrub_timer: asyncio.TimerHandle | None = None
 
@@ -66,6 +68,22 @@ class Database:
         result = await asyncio.get_running_loop().run_in_executor(self._writer, run)
         self._scrub_later()
         return result
+
+    @asynccontextmanager
+    async def alone(self, name: str) -> AsyncIterator[bool]:
+        """Take a lock that no other task or process has, if it is free. It ends with its process."""
+        if name in self._held:
+            yield False
+            return
+        async with AsyncExitStack() as stack:
+            self._held.add(name)
+            stack.callback(self._held.discard, name)
+            if self.engine.dialect.name == "sqlite":  # there is only one process
+                yield True
+                return
+            connection = await asyncio.to_thread(self.engine.connect)
+            stack.push_async_callback(asyncio.to_thread, connection.close)  # its rollback frees the lock
+            yield await asyncio.to_thread(_try_lock, connection, name)
 
     def close(self) -> None:
         if self._scrub_timer:
@@ -106,6 +124,11 @@ class Database:
             self._scrub_timer = asyncio.get_running_loop().call_later(SCRUB_RETRY_SECONDS, retry)
 
 
+def _try_lock(connection: Connection, name: str) -> bool:
+    connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+    return bool(connection.scalar(select(func.pg_try_advisory_xact_lock(func.hashtextextended(name, 0)))))
+
+
 def note_erasure(connection: Connection) -> None:
     """Say that this transaction erases text, so that no copy is left in the log."""
     connection.info["erased"] = True
@@ -134,9 +157,13 @@ def _connect(address: str) -> Engine:
     }
     if url.get_backend_name() in ("postgres", "postgresql"):
         try:
-            return create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, **options)
+            # No limit on connections: those that hold a lock must not starve the work done under it.
+            url = url.set(drivername="postgresql+psycopg")
+            engine = create_engine(url, pool_pre_ping=True, max_overflow=-1, **options)
         except ImportError:
             raise MatomeError("PostgreSQL needs an extra: pip install 'matome-bot[postgres]'") from None
+        event.listen(engine, "connect", _configure_postgres)
+        return engine
     if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
         raise MatomeError("MATOME_DATABASE_URL must be sqlite:///PATH or postgresql://USER@HOST/NAME")
     _keep_private(Path(str(url.database)))
@@ -165,6 +192,15 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
         "foreign_keys = ON",
     ):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _configure_postgres(connection: Any, _record: object) -> None:
+    """Have the server free the locks of a machine that has died within a minute or so, rather than hours."""
+    connection.execute(
+        "SET idle_in_transaction_session_timeout = '60s';"
+        "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
+    )
+    connection.commit()
 
 
 def _migrate(connection: Connection) -> None:

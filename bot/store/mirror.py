@@ -1,105 +1,82 @@
 """Applying events. Each rule here gives the same result in any order, and however often it is applied."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Table, select
+from msgspec import structs
+from sqlalchemy import Connection, Executable, Table, bindparam, select
 
 from bot.events import Connected, Deleted, Event, Joined, Message, Place, Reacted, Removed, Renamed
-from bot.store import backlog, rules, texts
+from bot.store import backlog, texts
 from bot.store.database import upsert
 from bot.store.erasure import CHUNK, Moment, erase_ids, erase_place, mark_changed
+from bot.store.gate import Gate
 from bot.store.tables import EPOCH, bodies, messages, quotes, reactions, threads, tombstones, within
 from core.text.secrets import redact
 
-E = TypeVar("E", Message, Deleted, Reacted, Renamed)
+E = TypeVar("E", Message, Reacted, Renamed)
 Row = dict[str, Any]
+Rows = dict[tuple[str, str], Row]  # by channel, and message or thread
 
 
 def apply(connection: Connection, events: Sequence[Event], moment: Moment) -> None:
-    """Apply a batch, with a few statements for each channel however many events it has."""
+    """Apply a batch, with a few statements for each workspace however many messages and channels it has."""
+    deleted: dict[Place, list[str]] = defaultdict(list)
     for event in events:
-        if isinstance(event, Removed):
+        if isinstance(event, Deleted):
+            deleted[event.place.parent] += event.ids
+        elif isinstance(event, Removed):
             _remove(connection, event, moment.now)
         elif isinstance(event, Joined):
             backlog.start(connection, event.place, moment.now)
         elif isinstance(event, Connected):
             backlog.start_again(connection, Place(event.workspace, ""), moment.now)
-    for channel, deletions in _by_channel(events, Deleted).items():
-        erase_ids(
-            connection, channel, [id_ for event in deletions for id_ in event.ids], moment.now, final=True
+    for channel, ids in deleted.items():
+        erase_ids(connection, channel, ids, moment.now, final=True)
+    save(connection, events, moment)
+    for workspace, renamings in _by_workspace(events, Renamed):
+        gate = Gate(connection, workspace, (), (event.place.thread for event in renamings))
+        _retitle(
+            connection, workspace, [each for each in renamings if gate.admits(each.place, "", "", each.at)]
         )
-    for channel, posts in _by_channel(events, Message).items():
-        save(connection, channel, posts, moment)
-    for channel, renamings in _by_channel(events, Renamed).items():
-        gate = Gate(connection, channel, [], [event.place.thread for event in renamings])
-        _retitle(connection, channel, [e for e in renamings if gate.admits("", e.place.thread, "", e.at)])
-    for channel, changes in _by_channel(events, Reacted).items():
-        _react(connection, channel, changes)
-
-
-class Gate:
-    """Keeps out of a channel what was erased, or is excluded."""
-
-    def __init__(self, connection: Connection, channel: Place, ids: list[str], in_threads: list[str]) -> None:
-        in_force = rules.in_force(connection, channel)
-        self._closed, self._kept_out = in_force.channel_excluded, in_force.kept_out
-        query = select(tombstones).where(
-            tombstones.c.workspace == channel.workspace,
-            tombstones.c.channel.in_({channel.channel, ""}),
-            tombstones.c.id.in_({*ids, ""}),
-            tombstones.c.thread.in_({*in_threads, ""}),
-        )
-        self._stones = defaultdict(list)
-        for stone in connection.execute(query):
-            self._stones[stone.id, stone.thread].append(stone)
-
-    def admits(self, message: str, thread: str, person: str, learned: datetime) -> bool:
-        if self._closed or person in self._kept_out:
-            return False
-        stones = (
-            stone for key in ((message, ""), ("", thread), ("", "")) for stone in self._stones.get(key, ())
-        )
-        return not any(stone.final or stone.at >= learned for stone in stones)
+    for workspace, changes in _by_workspace(events, Reacted):
+        _react(connection, workspace, changes)
 
 
 def save(
-    connection: Connection,
-    channel: Place,
-    posts: Sequence[Message],
-    moment: Moment,
-    read_at: datetime | None = None,
+    connection: Connection, events: Sequence[Event], moment: Moment, read_at: datetime | None = None
 ) -> None:
-    """Store messages of one channel: from events, or from a page of history requested at `read_at`."""
-    if len(posts) > CHUNK:
-        for start in range(0, len(posts), CHUNK):
-            save(connection, channel, posts[start : start + CHUNK], moment, read_at)
-        return
+    """Store the messages among some events, or those of a page of history that was requested at `read_at`."""
+    for workspace, posts in _by_workspace(events, Message):
+        _save(connection, workspace, posts, moment, read_at)
+
+
+def _save(
+    connection: Connection, workspace: str, posts: list[Message], moment: Moment, read_at: datetime | None
+) -> None:
     ids = [post.id for post in posts]
-    gate = Gate(connection, channel, ids, [post.place.thread for post in posts])
-    stored = _with_text(connection, messages, "id", within(messages, channel), messages.c.id.in_(ids))
-    rows: dict[str, Row] = {}
+    gate = Gate(connection, workspace, ids, (post.place.thread for post in posts))
+    stored = _fetch(connection, messages, "id", workspace, ids)
+    rows: Rows = {}
     titles, changed = [], set()
     for post in posts:
-        learned = read_at or post.edited or post.time
+        place, key, learned = post.place, (post.place.channel, post.id), read_at or post.edited or post.time
         if post.time < moment.oldest:
             if post.edited and not read_at:  # no longer stored, but perhaps still quoted
-                changed.add(post.id)
+                changed.add(key)
             continue
-        if post.title and post.place.thread and gate.admits("", post.place.thread, post.author_id, learned):
-            titles.append(Renamed(post.place, post.title, learned))
-        if gate.admits(post.id, post.place.thread, post.author_id, learned):
-            rows[post.id] = _merge(rows.get(post.id) or stored.get(post.id), _row(post, moment.now, read_at))
-    rewritten = {id_ for id_, row in rows.items() if id_ not in stored or row["text"] != stored[id_]["text"]}
-    changed |= rewritten & stored.keys()
+        if post.title and place.thread and gate.admits(place, "", post.author_id, learned):
+            titles.append(Renamed(place, post.title, learned))
+        if gate.admits(place, post.id, post.author_id, learned):
+            rows[key] = _merge(rows.get(key) or stored.get(key), _row(post, moment.now, read_at))
+    rewritten = {key for key, row in rows.items() if key not in stored or row["text"] != stored[key]["text"]}
     _put(connection, messages, rows, stored, rewritten)
-    _retitle(connection, channel, titles)
-    if rows:
-        backlog.start_if_new(connection, channel, moment.now)
-    if changed:
-        mark_changed(connection, within(quotes, channel), quotes.c.id.in_(changed))
+    _retitle(connection, workspace, titles)
+    backlog.start_new(connection, workspace, {channel for channel, _ in rows}, moment.now)
+    _mark_changed(connection, workspace, "id", changed | (rewritten & stored.keys()))
 
 
 def storable(text: str) -> str:
@@ -157,37 +134,51 @@ def _merge(old: Row | None, new: Row) -> Row:
     }
 
 
-def _retitle(connection: Connection, channel: Place, renamings: list[Renamed]) -> None:
+def _retitle(connection: Connection, workspace: str, renamings: list[Renamed]) -> None:
     if not renamings:
         return
-    named = threads.c.thread.in_({event.place.thread for event in renamings})
-    stored = _with_text(connection, threads, "thread", within(threads, channel), named)
-    key = {"workspace": channel.workspace, "channel": channel.channel}
-    rows: dict[str, Row] = {}
+    stored = _fetch(connection, threads, "thread", workspace, (event.place.thread for event in renamings))
+    rows: Rows = {}
     for event in renamings:
-        thread, title = event.place.thread, storable(event.title)
-        old = rows.get(thread) or stored.get(thread)
+        key, title = (event.place.channel, event.place.thread), storable(event.title)
+        old = rows.get(key) or stored.get(key)
         if not old or (event.at, title) > (old["titled_at"], old["text"]):
-            rows[thread] = {**key, "thread": thread, "titled_at": event.at, "text": title}
+            rows[key] = {**structs.asdict(event.place), "titled_at": event.at, "text": title}
     # Written anew even if it is the same: a text that outlived retention would keep later space from reuse.
     _put(connection, threads, rows, stored, set(rows))
-    if renamed := [
-        id_ for id_ in rows.keys() & stored.keys() if stored[id_]["text"] not in ("", rows[id_]["text"])
-    ]:
-        mark_changed(connection, within(quotes, channel), quotes.c.thread.in_(renamed))
+    renamed = {
+        key for key in rows.keys() & stored.keys() if stored[key]["text"] not in ("", rows[key]["text"])
+    }
+    _mark_changed(connection, workspace, "thread", renamed)
 
 
-def _with_text(
-    connection: Connection, table: Table, key: str, *conditions: ColumnElement[bool]
-) -> dict[str, Row]:
-    query = select(table, bodies.c.body).outerjoin(bodies, bodies.c.id == table.c.text_id).where(*conditions)
+def _mark_changed(connection: Connection, workspace: str, column: str, keys: set[tuple[str, str]]) -> None:
+    if keys:
+        channels, ids = zip(*keys, strict=True)
+        quoted = (
+            quotes.c.workspace == workspace,
+            quotes.c.channel.in_(set(channels)),
+            quotes.c[column].in_(ids),
+        )
+        mark_changed(connection, *quoted)
+
+
+def _fetch(connection: Connection, table: Table, column: str, workspace: str, ids: Iterable[str]) -> Rows:
+    """Messages or threads, each with its `text`."""
+    found = connection.execute(_with_text(table, column), {"workspace": workspace, "ids": list(set(ids))})
     return {
-        row[key]: {**row, "text": texts.decode(row["body"])} for row in connection.execute(query).mappings()
+        (row["channel"], row[column]): {**row, "text": texts.decode(row["body"])} for row in found.mappings()
     }
 
 
+@cache
+def _with_text(table: Table, column: str) -> Executable:
+    query = select(table, bodies.c.body).outerjoin(bodies, bodies.c.id == table.c.text_id)
+    return query.where(table.c.workspace == bindparam("workspace"), table.c[column].in_(bindparam("ids")))
+
+
 def _put(
-    connection: Connection, table: Table, rows: dict[str, Row], stored: dict[str, Row], rewritten: set[str]
+    connection: Connection, table: Table, rows: Rows, stored: Rows, rewritten: set[tuple[str, str]]
 ) -> None:
     """Write rows that carry a `text`. Those that are `rewritten` get a new one, and the old one is erased."""
     if replaced := [stored[key]["text_id"] for key in rewritten & stored.keys()]:
@@ -196,19 +187,16 @@ def _put(
     text_ids = dict(zip(keys, texts.add(connection, [rows[key]["text"] for key in keys]), strict=True))
     for key, row in rows.items():
         row["text_id"] = text_ids[key] if key in text_ids else stored[key]["text_id"]
-    upsert(
-        connection,
-        table,
-        [{name: row[name] for name in row if name not in ("text", "body")} for row in rows.values()],
-    )
+    columns = set(table.c.keys())
+    upsert(connection, table, [{name: row[name] for name in row if name in columns} for row in rows.values()])
 
 
-def _react(connection: Connection, channel: Place, changes: list[Reacted]) -> None:
-    gate = Gate(connection, channel, [change.message for change in changes], [])
-    key = {"workspace": channel.workspace, "channel": channel.channel}
+def _react(connection: Connection, workspace: str, changes: list[Reacted]) -> None:
+    gate = Gate(connection, workspace, (change.message for change in changes), ())
     rows = [
         {
-            **key,
+            "workspace": workspace,
+            "channel": each.place.channel,
             "id": each.message,
             "person": each.person,
             "emoji": each.emoji,
@@ -216,7 +204,7 @@ def _react(connection: Connection, channel: Place, changes: list[Reacted]) -> No
             "added": each.added,
         }
         for each in changes
-        if gate.admits(each.message, "", each.person, each.at)
+        if gate.admits(each.place.parent, each.message, each.person, each.at)
     ]
     upsert(connection, reactions, rows)
 
@@ -236,9 +224,11 @@ def _remove(connection: Connection, event: Removed, now: datetime) -> None:
         backlog.start(connection, Place(place.workspace, channel, place.thread), now)
 
 
-def _by_channel(events: Sequence[Event], kind: type[E]) -> dict[Place, list[E]]:
+def _by_workspace(events: Sequence[Event], kind: type[E]) -> Iterator[tuple[str, list[E]]]:
     groups = defaultdict(list)
     for event in events:
         if isinstance(event, kind):
-            groups[event.place.parent].append(event)
-    return groups
+            groups[event.place.workspace].append(event)
+    for workspace, group in groups.items():
+        for start in range(0, len(group), CHUNK):
+            yield workspace, group[start : start + CHUNK]

@@ -18,7 +18,7 @@ def save(connection: Connection, listing: Listing, page: Page, read_at: datetime
     if not connection.scalar(select(still_wanted)):
         return
     listing = listing._replace(began=listing.began or read_at, cursor=page.cursor, failures=0)
-    mirror.save(connection, listing.place.parent, page.messages, moment, read_at)
+    mirror.save(connection, page.messages, moment, read_at)
     _queue_threads(connection, listing, page, moment)
     if not listing.thread and listing.kind == "history":
         listing = _reconcile(connection, listing, page)

@@ -33,6 +33,10 @@ class Posted(NamedTuple):
         return Place(self.workspace, self.channel, self.thread)
 
 
+_ALL = select(*(posted.c[name] for name in Posted._fields))
+_STALE = _ALL.where(posted.c.changes > 0)
+
+
 class Quoted(NamedTuple):
     """A message as it was when a digest was made from it."""
 
@@ -78,13 +82,13 @@ def has_changed(connection: Connection, quoted: Sequence[Quoted]) -> bool:
     return False
 
 
-def exists(connection: Connection, key: str) -> bool:
-    return connection.scalar(select(posted.c.key).filter_by(key=key)) is not None
+def find(connection: Connection, key: str) -> Posted | None:
+    row = connection.execute(_ALL.filter_by(key=key)).first()
+    return Posted(*row) if row else None
 
 
 def stale(connection: Connection) -> list[Posted]:
-    query = select(*(posted.c[name] for name in Posted._fields)).where(posted.c.changes > 0)
-    return [Posted(*row) for row in connection.execute(query)]
+    return [Posted(*row) for row in connection.execute(_STALE)]
 
 
 def postpone(connection: Connection, digest: Posted, until: datetime) -> None:

@@ -66,7 +66,7 @@ bodies = Table(
 messages = Table(
     "messages",
     metadata,
-    *_key("workspace", "channel", "id"),
+    *_key("workspace", "id", "channel"),  # in this order, one query finds a batch that spans many channels
     *_required(Text, "thread", "kind", "author_id", "author", "reply_to"),
     *_required(Boolean, "forwarded", "private"),
     *_required(Instant, "time", "version"),
@@ -91,7 +91,7 @@ reactions = Table(
 threads = Table(
     "threads",
     metadata,
-    *_key("workspace", "channel", "thread"),
+    *_key("workspace", "thread", "channel"),
     Column("text_id", BigInteger),  # its title
     Column("titled_at", Instant, nullable=False, server_default="0"),
     Column("read_at", Instant, nullable=False, server_default="0"),  # when its last whole reading began
@@ -102,7 +102,7 @@ threads = Table(
 tombstones = Table(
     "tombstones",
     metadata,
-    *_key("workspace", "channel", "id", "thread"),
+    *_key("workspace", "id", "thread", "channel"),
     *_required(Instant, "at"),
     *_required(Boolean, "final"),
 )

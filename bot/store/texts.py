@@ -17,15 +17,18 @@ from bot.store.tables import bodies
 MARGIN_ROWS = 3000
 RECLAIM_ROWS = 20_000
 
+_LAST_ID = select(func.max(bodies.c.id))
+_INSERT = insert(bodies)
+
 
 def add(connection: Connection, texts: Sequence[str]) -> list[int | None]:
     """Store texts, and return the id of each; None for an empty one."""
     if not any(texts):
         return [None] * len(texts)
-    first = (connection.scalar(select(func.max(bodies.c.id))) or 0) + 1
+    first = (connection.scalar(_LAST_ID) or 0) + 1
     ids = [first + index if text else None for index, text in enumerate(texts)]
     rows = [{"id": id_, "body": text.encode()} for id_, text in zip(ids, texts, strict=True) if id_]
-    connection.execute(insert(bodies), rows)
+    connection.execute(_INSERT, rows)
     return ids
 
 

@@ -63,8 +63,8 @@ def upgrade() -> None:
     op.create_table(
         "messages",
         sa.Column("workspace", sa.Text(), nullable=False),
-        sa.Column("channel", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
         sa.Column("thread", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("author_id", sa.Text(), nullable=False),
@@ -79,7 +79,7 @@ def upgrade() -> None:
         sa.Column("reactions", sa.JSON(), nullable=False),
         sa.Column("mentions", sa.JSON(), nullable=False),
         sa.Column("text_id", sa.BigInteger()),
-        sa.PrimaryKeyConstraint("workspace", "channel", "id"),
+        sa.PrimaryKeyConstraint("workspace", "id", "channel"),
     )
     op.create_index("messages_by_author", "messages", ["workspace", "author_id"])
     op.create_index("messages_by_thread", "messages", ["workspace", "channel", "thread", "time"])
@@ -141,20 +141,20 @@ def upgrade() -> None:
     op.create_table(
         "threads",
         sa.Column("workspace", sa.Text(), nullable=False),
-        sa.Column("channel", sa.Text(), nullable=False),
         sa.Column("thread", sa.Text(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
         sa.Column("text_id", sa.BigInteger()),
         sa.Column("titled_at", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("read_at", sa.BigInteger(), server_default="0", nullable=False),
-        sa.PrimaryKeyConstraint("workspace", "channel", "thread"),
+        sa.PrimaryKeyConstraint("workspace", "thread", "channel"),
     )
     op.create_table(
         "tombstones",
         sa.Column("workspace", sa.Text(), nullable=False),
-        sa.Column("channel", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("thread", sa.Text(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
         sa.Column("at", sa.BigInteger(), nullable=False),
         sa.Column("final", sa.Boolean(), nullable=False),
-        sa.PrimaryKeyConstraint("workspace", "channel", "id", "thread"),
+        sa.PrimaryKeyConstraint("workspace", "id", "thread", "channel"),
     )

@@ -1,7 +1,10 @@
+import asyncio
+import random
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from msgspec import structs
 
 from bot.events import ChannelCreated, Joined, Removed
 from bot.platform import GoneError, RateLimitedError, UnavailableError
@@ -60,20 +63,29 @@ async def test_a_reading_resumes_where_it_stopped_and_still_covers_the_downtime(
     assert await stored() == numbered(*range(1, 11), *range(12, 17))
 
 
-@pytest.mark.parametrize("pages_between", [1, 2, 3, 4, 5])
-async def test_repeated_interruptions_lose_nothing(chat, restart, stored, pages_between):
+@pytest.mark.parametrize("seed", range(6))
+async def test_after_any_run_of_interruptions_the_store_mirrors_the_channel(chat, clock, stored, seed):
+    chance, history = random.Random(seed), chat.written[OPS]
     fill(chat, range(1, 16))
-    fill(chat, range(20, 25), thread="00014")
-    chat.write(30, thread="00002")
-    for turn in range(4):
-        chat.faults["history"] = [None] * pages_between + [RateLimitedError(60)]
-        await chat.connect()
-        await restart()
-        chat.write(40 + turn, thread=f"{4 * turn + 1:05}")
-        del chat.written[OPS][f"{20 + turn:05}"]
+    chat.faults["history"] = [RateLimitedError(60)]
+    for number in range(20, 80, 10):
+        starters = [id_ for id_, each in history.items() if not each.place.thread]
+        for reply in range(number, number + chance.randint(1, 5)):
+            chat.write(reply, thread=chance.choice(starters[:2] + starters[-2:] + [""]))
+        replies = [each for each in history.values() if each.place.thread]
+        for each in chance.sample(replies, min(len(replies), 1)):
+            history[each.id] = structs.replace(each, text=f"edit {number}", edited=minute(100 + number))
+        in_use = {each.place.thread for each in replies}
+        del history[chance.choice(sorted(history.keys() - in_use))]
+
+        await chat.connect()  # the pause of the turn before still holds
+        chat.faults["history"] = [None] * chance.randint(0, 8) + [RateLimitedError(60)]
+        clock.advance(seconds=60)
+        await chat.service.idle()
     chat.faults.clear()
-    await chat.connect()
-    assert await stored() == numbered(*range(1, 16), 24, 30, *range(40, 44))
+    clock.advance(seconds=60)
+    await chat.service.idle()
+    assert await stored() == [history[id_].text for id_ in sorted(history)]
 
 
 async def test_retry_after_is_obeyed_and_the_digest_says_that_it_is_incomplete(chat, clock):
@@ -131,6 +143,20 @@ async def test_a_thread_that_is_asked_for_is_read_ahead_of_its_channel(chat, clo
     clock.advance(seconds=5)
     await chat.service.idle()
     assert "Incomplete" not in await chat.ask(place=thread)
+    assert "Incomplete" in await chat.ask()
+
+
+async def test_the_first_digest_after_an_invitation_waits_a_moment_for_history(chat):
+    chat.write(1, "We decided to ship the billing release on Thursday.")
+    answer = await chat.ask()
+    assert "Thursday" in answer
+    assert "Incomplete" not in answer
+
+
+async def test_history_that_hangs_does_not_block_a_command(chat, monkeypatch):
+    monkeypatch.setattr("bot.service.making.PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(chat, "history", lambda *_: asyncio.Event().wait())
+    monkeypatch.setattr(chat.service, "idle", chat.service.finish_calls)
     assert "Incomplete" in await chat.ask()
 
 

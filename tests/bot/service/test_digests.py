@@ -5,9 +5,11 @@ from datetime import timedelta
 
 import pytest
 
+from bot.engine import Engine
 from bot.events import Place, Removed
 from bot.platform import RateLimitedError, TooLongError, UnavailableError
 from bot.reply import Heading
+from core.digest import Digest, Pick, Quote, Topic
 from tests.bot.store.builders import NOW, OPS, minute
 
 DECISION = "We decided to ship the billing release on Thursday."
@@ -16,9 +18,29 @@ THREAD = Place("T1", "C1", "00001")
 
 
 @pytest.fixture
-async def talk(chat):
+def quote_everything(monkeypatch):
+    """For tests of what becomes of the picks, whichever they are."""
+
+    async def summarize(_engine, thread, options, method):
+        picks = (Pick(Quote(post, post.text, position)) for position, post in enumerate(thread.posts))
+        return Digest(
+            thread.id,
+            method,
+            len(thread.posts),
+            tuple(Topic((each.quote.post.id,), (each,)) for each in picks),
+        )
+
+    monkeypatch.setattr(Engine, "summarize", summarize)
+
+
+async def decide(chat):
     await chat.say(1, DECISION)
-    await chat.say(2, OTHER_DECISION, author_id="U2", author="ben")
+    await chat.say(2, OTHER_DECISION, author_id="U2", author="ben", time=minute(200))
+
+
+@pytest.fixture
+async def talk(chat, quote_everything):
+    await decide(chat)
     return chat
 
 
@@ -27,14 +49,15 @@ async def test_a_digest_states_its_period_and_links_each_quote_in_the_askers_zon
     assert answer[0].title == "#ops · Dec 8 21:00 – Dec 9 21:00 Asia/Tokyo · 2 of 2 messages"
     assert {(line.author, line.time, line.link, line.text) for line in answer.lines} == {
         ("aiko", "11:01", "https://chat.example/C1/00001", DECISION),
-        ("ben", "11:02", "https://chat.example/C1/00002", OTHER_DECISION),
+        ("ben", "14:20", "https://chat.example/C1/00002", OTHER_DECISION),
     }
     assert not talk.posts
 
 
-@pytest.mark.parametrize("request_", ["from ben", "from <@U2>", "about cluster", "last 1", "since 11:02"])
-async def test_filters(talk, request_):
-    assert [line.text for line in (await talk.ask(request_)).lines if not line.context] == [OTHER_DECISION]
+@pytest.mark.parametrize("request_", ["from ben", "from <@U2>", "about cluster", "last 1", "since 14:00"])
+async def test_filters(chat, request_):
+    await decide(chat)
+    assert [line.text for line in (await chat.ask(request_)).lines if not line.context] == [OTHER_DECISION]
 
 
 @pytest.mark.parametrize(
@@ -49,8 +72,9 @@ async def test_filters(talk, request_):
         ("#nowhere", "cannot find it"),
     ],
 )
-async def test_an_answer_without_quotes_says_why(talk, request_, words):
-    answer = await talk.ask(request_)
+async def test_an_answer_without_quotes_says_why(chat, request_, words):
+    await decide(chat)
+    answer = await chat.ask(request_)
     assert words in answer
     assert ("quiet" in answer) == (words == "quiet")
     assert not answer.lines
@@ -94,27 +118,17 @@ async def test_a_forums_posts_are_conversations_under_their_titles(chat):
     assert sorted(headings) == ["Release date", "Search"]
 
 
-async def test_a_long_list_is_paged_with_a_total_and_never_cut(chat):
-    subjects = [
-        f"{a}{b}"
-        for a in ("red", "blue", "green", "pink", "grey")
-        for b in ("fox", "owl", "cat", "bee", "elk")
-    ]
-    for number, subject in enumerate(subjects):
-        chat.write(
-            number,
-            f"We decided to ship {subject} with {subject}db.",
-            author_id=f"U{number}",
-            time=minute(20 * number),
-        )
+async def test_a_long_list_is_paged_with_a_total_and_never_cut(chat, quote_everything):
+    written = [chat.write(number).text for number in range(25)]
     await chat.connect()
-    chat.most_blocks = 8
+    assert "1–20 of 25" in await chat.ask("decisions")
+
+    chat.most_blocks = 5
     pages = [await chat.ask("decisions")]
     while "Show more" in pages[-1].buttons:
         pages.append(await chat.ask(pages[-1].buttons["Show more"]))
-    assert "of 25" in pages[0]
     assert all(len(page) <= 3 and all(map(chat.fits, page)) for page in pages)
-    assert sorted(line.text.split()[4] for page in pages for line in page.lines) == sorted(subjects)
+    assert [line.text for page in pages for line in page.lines] == written
 
     chat.barred.add(("U2", OPS))
     assert "cannot read" in await chat.ask(pages[0].buttons["Show more"], asker="U2")

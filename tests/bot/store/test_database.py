@@ -23,6 +23,15 @@ async def test_the_migrations_build_the_tables_and_can_run_again(store, database
     assert [each.time for each in await store.read(messages.window, OPS)] == [minute(1)]
 
 
+async def test_a_lock_is_held_by_one_task_or_process_at_a_time(store, database_url):
+    other = store if database_url.startswith("sqlite") else Database(database_url)
+    async with store.alone("a") as first, other.alone("a") as second, other.alone("b") as third:
+        assert (first, second, third) == (True, False, True)
+    async with other.alone("a") as later:
+        assert later
+    other.close()
+
+
 @pytest.mark.skipif(os.name != "posix", reason="file modes")
 @pytest.mark.parametrize("existing", [False, True])
 def test_only_the_owner_can_read_the_database(tmp_path, sqlite_url, existing):

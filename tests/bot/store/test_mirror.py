@@ -87,7 +87,7 @@ async def test_the_latest_edit_wins(store):
 
 async def test_history_cannot_bring_back_a_deleted_message(store):
     await store.record(Deleted(OPS, ("00001",)))
-    await store.write(mirror.save, OPS, [message(1), message(2)], store.moment(), NOW + timedelta(hours=1))
+    await store.write(mirror.save, [message(1), message(2)], store.moment(), NOW + timedelta(hours=1))
     assert await texts(store) == ["message 2"]
 
 
@@ -103,7 +103,7 @@ async def test_removal_erases_all_within_and_refuses_latecomers(store, place, le
 
 async def test_history_read_after_rejoining_is_taken(store):
     await store.record(message(1), Removed(OPS, minute(5)))
-    await store.write(mirror.save, OPS, [message(1)], store.moment(), NOW)
+    await store.write(mirror.save, [message(1)], store.moment(), NOW)
     await store.record(Removed(OPS, minute(5)))
     assert await texts(store) == ["message 1"]
 
@@ -114,9 +114,7 @@ async def test_reactions_are_counted_from_history_and_then_from_events(store):
         [stored] = await store.read(messages.window, OPS)
         return stored.score
 
-    await store.write(
-        mirror.save, OPS, [message(1, reactions={"+1": 3, "eyes": 1})], store.moment(), minute(10)
-    )
+    await store.write(mirror.save, [message(1, reactions={"+1": 3, "eyes": 1})], store.moment(), minute(10))
     assert await score_after(5, person="U1", emoji="+1", added=True) == 4  # history has counted it
     assert await score_after(11, person="U2", emoji="+1", added=True) == 5
     assert await score_after(12, person="U2", emoji="+1", added=True) == 5  # delivered again
@@ -135,7 +133,7 @@ async def test_an_opt_out_outlives_the_removal_of_the_bot(store):
     await store.record(message(1), message(2, author_id="U2"))
     assert await store.write(rules.opt_out, "T1", "U1") == 1
     await store.record(Removed(Place("T1", ""), minute(5)))
-    await store.write(mirror.save, OPS, [message(1), message(2, author_id="U2")], store.moment(), NOW)
+    await store.write(mirror.save, [message(1), message(2, author_id="U2")], store.moment(), NOW)
     assert await texts(store) == ["message 2"]
 
 
