@@ -128,13 +128,21 @@ class Bench:
 
     def fill_store(self) -> int:
         """Copy each channel's day onto the days before it."""
-        with closing(sqlite3.connect(self.database, timeout=60)) as database, database:
+        with closing(sqlite3.connect(self.database, timeout=60)) as database:
             database.execute("PRAGMA cache_size = -500000")
             database.execute("CREATE TEMP TABLE day AS SELECT * FROM messages")
-            [(count,)] = database.execute("SELECT count(*) FROM day")
+            [(count, texts)] = database.execute("SELECT count(*), (SELECT max(id) FROM bodies) FROM day")
             for day in range(1, DAYS):
-                database.execute(f"UPDATE day SET id = '0{day:02}' || rowid, time = time - 86400000000")
+                database.execute(
+                    f"UPDATE day SET id = '0{day:02}' || rowid, time = time - 86400000000,"
+                    f" text_id = text_id + {texts}"
+                )
                 database.execute("INSERT INTO messages SELECT * FROM day")
+                database.execute(
+                    f"INSERT INTO bodies SELECT id + {day * texts}, body FROM bodies WHERE id <= {texts}"
+                )
+            database.commit()
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         return count * DAYS
 
     async def commands(self) -> None:

@@ -5,7 +5,6 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import datetime
-from functools import partial
 from typing import Any
 
 from pydantic import SecretStr
@@ -16,7 +15,7 @@ from bot.reply import Reply
 from bot.settings import Settings
 from bot.slack import blocks, doctor
 from bot.slack.api import Api, ForbiddenError, TokenError, UninstalledError
-from bot.slack.connection import Backoff, stay_connected
+from bot.slack.connection import Backoff, Connection
 from bot.slack.identity import Identity
 from bot.slack.listeners import Listeners
 from bot.slack.markup import Json
@@ -42,22 +41,44 @@ class SlackPlatform:
     def __init__(self, settings: Settings, inbox: Inbox) -> None:
         self._api = Api(_reveal(settings.slack_bot_token), settings.slack_api_url)
         self._app_token = _reveal(settings.slack_app_token)
+        self._connection = Connection(self._api, self._app_token)
         self._joins_channels = settings.join_public_channels
         self._inbox = inbox
         self._team: str | None = None
 
     async def run(self) -> None:
         try:
-            await self._sign_in()
+            await self.sign_in()
             await self._listen()
         finally:
-            await self._api.close()
+            await self.close()
+
+    async def sign_in(self) -> None:
+        backoff = Backoff()
+        while self._team is None:
+            try:
+                self._me = await Identity.fetch(self._api)
+            except TokenError as error:
+                raise MatomeError(f"Slack refuses the bot token ({error}). {doctor.BOT_TOKEN_FIX}") from None
+            except PlatformError as error:
+                await backoff.wait(error)
+            else:
+                if not self._me.bot:  # a person's token would open their private channels to the bot
+                    raise MatomeError(f"SLACK_BOT_TOKEN is not a bot's token. {doctor.BOT_TOKEN_FIX}")
+                self._messages = Messages(self._api, self._me)
+                self._team = self._me.team
+
+    async def close(self) -> None:
+        await self._api.close()
+
+    async def is_listening(self, workspace: str | None = None) -> bool:
+        return workspace in (None, self._team) and await self._connection.is_listening()
 
     async def check(self) -> list[Finding]:
         try:
             return await doctor.examine(self._api, self._app_token, joins_channels=self._joins_channels)
         finally:
-            await self._api.close()
+            await self.close()
 
     def serves(self, workspace: str) -> bool:
         return workspace == self._team
@@ -184,28 +205,12 @@ class SlackPlatform:
     async def delete(self, place: Place, message: str) -> None:
         await self._api.call("chat.delete", channel=place.channel, ts=message)
 
-    async def _sign_in(self) -> None:
-        backoff = Backoff()
-        while self._team is None:
-            try:
-                self._me = await Identity.fetch(self._api)
-            except TokenError as error:
-                raise MatomeError(f"Slack refuses the bot token ({error}). {doctor.BOT_TOKEN_FIX}") from None
-            except PlatformError as error:
-                await backoff.wait(error)
-            else:
-                if not self._me.bot:  # a person's token would open their private channels to the bot
-                    raise MatomeError(f"SLACK_BOT_TOKEN is not a bot's token. {doctor.BOT_TOKEN_FIX}")
-                self._messages = Messages(self._api, self._me)
-                self._team = self._me.team
-
     async def _listen(self) -> None:
         if not self._app_token:
             raise MatomeError(doctor.APP_TOKEN_FIX)
         listeners = Listeners(self._api, self._me, self._messages, self._inbox)
-        on_gap = partial(self._inbox.record, Connected(self._me.team))
         try:
-            await stay_connected(self._api, listeners.app, self._app_token, on_gap)
+            await self._connection.run(listeners.app, lambda: self._inbox.record(Connected(self._me.team)))
         except (TokenError, ForbiddenError) as error:
             raise MatomeError(
                 f"Slack refuses the app-level token ({error}). {doctor.APP_TOKEN_FIX}"

@@ -29,8 +29,19 @@ def render(reply: Reply) -> Node:
 
 
 def fits(reply: Reply) -> bool:
-    blocks = _blocks(reply)
-    return len(blocks) <= MAX_BLOCKS and sum(map(_size, blocks)) <= MAX_CHARACTERS
+    """Judged from above, without rendering: splitting a reply asks once for each of its items."""
+    blocks, characters = 3, len(reply.title) + MAX_LABEL_CHARACTERS * len(reply.buttons)
+    for part in reply.blocks:
+        if isinstance(part, Item):
+            characters += sum(
+                len(f"{n.label}  {n.author} {n.link}{n.time}  “{n.text}”\n") for n in part.lines
+            )
+        elif isinstance(part, Example):
+            characters += len(f"{part.command}  {part.text}")
+        else:
+            blocks += 2 if isinstance(part, Note) and part.aside else 1
+            characters += len(part.text)
+    return blocks <= MAX_BLOCKS and characters <= MAX_CHARACTERS
 
 
 def _blocks(reply: Reply) -> list[Node]:
@@ -106,11 +117,3 @@ def _preview(reply: Reply) -> str:
     """What a notification shows. It holds no quote, because Slack does parse it."""
     texts = (part.text for part in reply.blocks if not isinstance(part, Item))
     return escape((reply.title or next(texts, "") or "Matome")[:MAX_PREVIEW_CHARACTERS], quote=False)
-
-
-def _size(node: Node) -> int:
-    text = node.get("text", "")
-    own = len(text) if isinstance(text, str) else _size(text)
-    return (
-        own + len(node.get("url", "")) + len(node.get("name", "")) + sum(map(_size, node.get("elements", ())))
-    )

@@ -68,42 +68,57 @@ class _Socket(SocketModeClient):
                 await self.send_socket_mode_response({"envelope_id": request.envelope_id})
 
 
-async def stay_connected(api: Api, app: AsyncApp, token: str, on_gap: Callable[[], Awaitable[None]]) -> None:
-    """Feed the app until cancelled. `on_gap` is awaited once connected, after any time with no socket."""
-    sockets: list[_Socket] = []  # after a refresh, the old one stays open for its last acknowledgements
-    backoff = Backoff()
-    try:
-        while True:
-            try:
-                url = (await api.call("apps.connections.open", token=token))["url"]
-                sockets.append(socket := _Socket(app, token, url))
-                await _connect(socket)
-                opened = time.monotonic()
-                if not any([await older.is_connected() for older in sockets[:-1]]):
-                    log.info("Connected to Slack")
-                    await on_gap()
-                await socket.serve()
-                if time.monotonic() - opened < STEADY_SECONDS:
-                    raise UnavailableError("the socket did not last")
-                backoff = Backoff()
-            except (TokenError, ForbiddenError):
-                raise
-            except PlatformError as error:
-                await backoff.wait(error)
-            await _close(sockets, keep=[each for each in sockets if await each.is_connected()][-1:])
-    finally:
-        await _close(sockets, keep=[])
+class Connection:
+    """A succession of sockets. After a refresh, the old one stays open for its last acknowledgements."""
 
+    def __init__(self, api: Api, token: str) -> None:
+        self._api = api
+        self._token = token
+        self._sockets: list[_Socket] = []
+        self._gap_reported = False
 
-async def _close(sockets: list[_Socket], keep: list[_Socket]) -> None:
-    for socket in sockets:
-        if socket not in keep:
+    async def is_listening(self) -> bool:
+        return self._gap_reported and bool(await self._open_sockets())
+
+    async def run(self, app: AsyncApp, on_gap: Callable[[], Awaitable[None]]) -> None:
+        """Feed the app until cancelled. `on_gap` is awaited once connected, after any time with no socket."""
+        backoff = Backoff()
+        try:
+            while True:
+                try:
+                    socket = await self._open(app, on_gap)
+                    opened = time.monotonic()
+                    await socket.serve()
+                    if time.monotonic() - opened < STEADY_SECONDS:
+                        raise UnavailableError("the socket did not last")
+                    backoff = Backoff()
+                except (TokenError, ForbiddenError):
+                    raise
+                except PlatformError as error:
+                    await backoff.wait(error)
+                await self._close(keep=(await self._open_sockets())[-1:])
+        finally:
+            await self._close(keep=[])
+
+    async def _open(self, app: AsyncApp, on_gap: Callable[[], Awaitable[None]]) -> _Socket:
+        url = (await self._api.call("apps.connections.open", token=self._token))["url"]
+        self._gap_reported = await self.is_listening()
+        self._sockets.append(socket := _Socket(app, self._token, url))
+        try:
+            await asyncio.wait_for(socket.connect(), CONNECT_SECONDS)  # type: ignore[no-untyped-call]
+        except TimeoutError:
+            raise UnavailableError("the socket did not open") from None
+        self._gap_reported &= len(await self._open_sockets()) > 1  # the old one lasted until now
+        if not self._gap_reported:
+            log.info("Connected to Slack")
+            await on_gap()
+            self._gap_reported = True
+        return socket
+
+    async def _open_sockets(self) -> list[_Socket]:
+        return [each for each in self._sockets if await each.is_connected()]
+
+    async def _close(self, keep: list[_Socket]) -> None:
+        closing, self._sockets = [each for each in self._sockets if each not in keep], keep
+        for socket in closing:
             await socket.close()  # type: ignore[no-untyped-call]
-    sockets[:] = keep
-
-
-async def _connect(socket: _Socket) -> None:
-    try:
-        await asyncio.wait_for(socket.connect(), CONNECT_SECONDS)  # type: ignore[no-untyped-call]
-    except TimeoutError:
-        raise UnavailableError("the socket did not open") from None

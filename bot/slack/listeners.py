@@ -10,6 +10,7 @@ from functools import partial
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
+from slack_bolt.authorization.async_authorize import AsyncAuthorize
 
 from bot.events import ChannelCreated, Deleted, Event, Joined, Message, Place, Reacted, Removed
 from bot.platform import Call, GoneError, Inbox, NotJoinedError, PlatformError
@@ -28,6 +29,16 @@ NAME_LOOKUP_SECONDS = 2.0  # of the three that Slack waits for an acknowledgemen
 log = logging.getLogger(__name__)
 
 
+class _Installation(AsyncAuthorize):
+    """Bolt's own would call auth.test for each of the first events, and acknowledge them if that failed."""
+
+    def __init__(self, me: Identity) -> None:
+        self._result = AuthorizeResult(enterprise_id=None, team_id=me.team)
+
+    async def __call__(self, **_: object) -> AuthorizeResult:
+        return self._result
+
+
 class Listeners:
     """Everything that Slack sends over the socket."""
 
@@ -37,18 +48,18 @@ class Listeners:
         self._messages = messages
         self._inbox = inbox
         self._answering: set[asyncio.Task[None]] = set()
-
-        async def authorize() -> AuthorizeResult:
-            # Bolt's own calls auth.test for each of the first events, and acknowledges them if it fails.
-            return AuthorizeResult(enterprise_id=None, team_id=me.team, bot_token=api.client.token)
-
         self.app = AsyncApp(
             name="matome",
             client=api.client,
-            authorize=authorize,
+            authorize=_Installation(me),
             logger=sdk_log,
             process_before_response=True,  # or else an event is acknowledged before it is stored
+            # Matome's own posts are stored as notices; the rest would only slow each event down.
             ignoring_self_events_enabled=False,
+            ssl_check_enabled=False,
+            url_verification_enabled=False,
+            attaching_function_token_enabled=False,
+            attaching_conversation_kwargs_enabled=False,
         )
         self.app.event(ANYTHING)(self._on_event)
         self.app.command(ANYTHING)(self._on_command)  # operators may rename it: Slack has one namespace

@@ -1,9 +1,12 @@
 import asyncio
+import inspect
 
 
 async def until(condition, patience=20):
     """Wait until `condition()` is true, and return its value."""
     async with asyncio.timeout(patience):
-        while not (value := condition()):  # noqa: ASYNC110
+        while True:
+            value = condition()
+            if value := await value if inspect.isawaitable(value) else value:
+                return value
             await asyncio.sleep(0.002)
-    return value

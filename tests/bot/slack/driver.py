@@ -1,9 +1,5 @@
 """The shared scenarios' hands and eyes on Slack."""
 
-import asyncio
-from types import SimpleNamespace
-
-from bot.events import Connected
 from bot.slack.adapter import SlackPlatform
 from tests.bot.scenarios.driver import Driver, Said, Shown
 from tests.bot.slack.loopback import APP_TOKEN, BOT_TOKEN, LoopbackSlack
@@ -39,14 +35,7 @@ class SlackDriver(Driver):
         return self.slack.options
 
     def make_platform(self, settings, inbox):
-        self._listening = asyncio.Event()
-
-        async def record(*events):
-            await inbox.record(*events)
-            if isinstance(events[0], Connected):
-                self._listening.set()
-
-        return SlackPlatform(settings, SimpleNamespace(record=record, handle=inbox.handle))
+        return SlackPlatform(settings, inbox)
 
     async def stop(self):
         await super().stop()
@@ -54,7 +43,7 @@ class SlackDriver(Driver):
         self.slack.unacknowledged.clear()
 
     async def connected(self):
-        await until(self._listening.is_set)
+        await until(self.platform.is_listening)
 
     async def delivered(self):
         await self.slack.settled()

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from bot.events import Connected, Message
 from bot.slack import connection
+from tests.bot.slack.workspace import TEAM
 from tests.bot.waiting import until
 
 
@@ -48,8 +49,18 @@ async def test_an_event_that_cannot_be_stored_is_left_for_slack_to_resend(
 
 
 async def test_a_lost_socket_is_replaced_and_the_gap_reported(platform, slack, inbox):
+    listening_meanwhile = []
+
+    async def record(event):
+        listening_meanwhile.append((event, await platform.is_listening()))
+
+    inbox.record = record
+    assert await platform.is_listening(TEAM)
+    assert not await platform.is_listening("T0OTHER")
     slack.cut_sockets()
-    await until(lambda: len(inbox.of(Connected)) == 2)
+    await until(lambda: listening_meanwhile)
+    assert listening_meanwhile == [(Connected(TEAM), False)]
+    assert await platform.is_listening()
     assert len(slack.sockets) == 1
 
 

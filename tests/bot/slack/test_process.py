@@ -40,7 +40,10 @@ async def matome(slack, folder):
 
 def stored(folder):
     with closing(sqlite3.connect(folder / "matome.db")) as database:
-        return database.execute("SELECT id, text FROM messages ORDER BY id").fetchall()
+        return database.execute(
+            "SELECT messages.id, CAST(body AS TEXT) FROM bodies"
+            " LEFT JOIN messages ON text_id = bodies.id ORDER BY messages.id"
+        ).fetchall()
 
 
 async def test_a_kill_amid_ten_thousand_events_loses_none_acknowledged_and_stores_none_twice(

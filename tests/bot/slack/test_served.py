@@ -10,7 +10,7 @@ from bot.events import Place
 from bot.store import messages
 from bot.wording import digest, service
 from tests.bot.scenarios.driver import ago
-from tests.bot.scenarios.lines import ANSWER, BILLING, DECISION, QUESTION, SECRET
+from tests.bot.scenarios.lines import ACTION, ANSWER, BILLING, DECISION, QUESTION, SECRET
 from tests.bot.slack.driver import SlackDriver, shown
 from tests.bot.waiting import until
 
@@ -234,15 +234,16 @@ async def test_an_uninstall_whose_event_was_lost_still_erases(chat, release, aik
 
 
 async def test_an_answer_that_slack_finds_too_long_is_split(chat, release, aiko):
-    for hours, text in enumerate((DECISION, BILLING, SECRET)):
-        chat.say(release, aiko, text, at=ago(hours=hours))
+    for hours, text in enumerate((DECISION, BILLING, ACTION, QUESTION)):
+        chat.say(release, aiko, text, at=ago(hours=3 * hours))
     await chat.start()
-    chat.slack.api.max_total = 350
-    answer = await chat.ask(release, aiko, only="decisions")
+    whole = await chat.ask(release, aiko, length="long")
+    chat.slack.api.max_total = len(whole.text) + len("".join(whole.links)) - 50
+    answer = await chat.ask(release, aiko, length="long")
     await chat.press(release, aiko, answer)
     for each in (answer, chat.posted(release)):
         assert len(each.messages) > 1
-        assert [each.text.count(text) for text in (DECISION, BILLING, SECRET)] == [1, 1, 1]
+        assert each.links == whole.links
 
 
 @pytest.mark.parametrize(("fault", "after"), [("drop", True), (500, True), (500, False), (429, False)])
