@@ -110,7 +110,10 @@ class SlackPlatform:
             return True
         members = {each async for each in self._members(place)}
         if len(members) <= MOST_SINGLE_LOOKUPS:
-            users = await asyncio.gather(*map(self._user, members))
+            try:
+                users = await asyncio.gather(*map(self._user, members))
+            except GoneError:  # Slack hides some outsiders altogether
+                return True
         else:
             users = [each async for each in self._api.items("users.list", "members")]
         return not members <= {user["id"] for user in users if self._is_insider(user)}

@@ -24,7 +24,6 @@ class Messages:
         self.names = Names(api)
 
     async def translate(self, channel: str, payloads: Sequence[Json]) -> list[Message]:
-        self.names.missing(())  # lets old names expire before, not after, they are read
         read = [self._read(payload) for payload in payloads]
         if missing := self.names.missing(id_ for each in read if each.kind != "notice" for id_ in each.named):
             await self.names.learn(missing)

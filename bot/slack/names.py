@@ -13,6 +13,7 @@ from bot.slack.payloads import user_name
 
 LIFETIME_SECONDS = 3600
 MOST_SINGLE_LOOKUPS = 20  # for more users than this, listing all of them takes fewer calls
+EVERYBODY = "*"
 
 
 class Names:
@@ -23,24 +24,20 @@ class Names:
         self.known: dict[str, str] = {}
         self.bots: set[str] = set()
         self._lookups: dict[str, asyncio.Task[None]] = {}
-        self._listed = False
-        self._expires = 0.0
+        self._expires: dict[str, float] = {}  # an expired name still serves if Slack will not answer
 
     def remember(self, user: Json) -> None:
-        self.known[user["id"]] = user_name(user)
+        self._note(user["id"], user_name(user))
         if user.get("is_bot"):
             self.bots.add(user["id"])
 
     def missing(self, ids: Iterable[str]) -> set[str]:
-        if time.monotonic() > self._expires and not self._lookups:
-            self.known.clear()
-            self._listed = False
-            self._expires = time.monotonic() + LIFETIME_SECONDS
-        return {each for each in ids if each not in self.known}
+        now = time.monotonic()
+        return {each for each in ids if self._expires.get(each, now) <= now}
 
     async def learn(self, ids: set[str]) -> None:
-        if len(ids) > MOST_SINGLE_LOOKUPS and not self._listed:
-            await self._shared("users", self._list_users)
+        if len(ids) > MOST_SINGLE_LOOKUPS and self.missing([EVERYBODY]):
+            await self._shared(EVERYBODY, self._list_users)
         await asyncio.gather(
             *(self._shared(each, partial(self._look_up, each)) for each in self.missing(ids))
         )
@@ -61,17 +58,21 @@ class Names:
         with suppress(ForbiddenError):
             async for user in self._api.items("users.list", "members"):
                 self.remember(user)
-        self._listed = True
+        self._note(EVERYBODY, "")
 
     async def _look_up(self, id_: str) -> None:
         with suppress(GoneError, ForbiddenError):
             if id_.startswith(("U", "W")):
                 self.remember((await self._api.read("users.info", user=id_))["user"])
             elif id_.startswith("S"):
-                groups = (await self._api.read("usergroups.list"))["usergroups"]
-                self.known.update((group["id"], group["handle"]) for group in groups)
+                for group in (await self._api.read("usergroups.list"))["usergroups"]:
+                    self._note(group["id"], group["handle"])
             elif id_.startswith("C"):
                 channel = (await self._api.read("conversations.info", channel=id_))["channel"]
                 # Slack hides a private channel's name from those who are not in it.
-                self.known[id_] = "" if channel.get("is_private") else channel.get("name", "")
-        self.known.setdefault(id_, "")
+                self._note(id_, "" if channel.get("is_private") else channel.get("name", ""))
+        self._note(id_, self.known.get(id_, ""))
+
+    def _note(self, id_: str, name: str) -> None:
+        self.known[id_] = name
+        self._expires[id_] = time.monotonic() + LIFETIME_SECONDS

@@ -14,11 +14,13 @@ The app has the scopes and events of Matome's manifest, and no others.
 
 import asyncio
 import json
+import os
 import time
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import count
+from unittest import mock
 
 from aiohttp import WSMsgType, web
 
@@ -70,6 +72,9 @@ class LoopbackSlack:
         self._ids = count(1)
 
     async def __aenter__(self):
+        direct = dict.fromkeys(("HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"), "")
+        self._no_proxy = mock.patch.dict(os.environ, direct)  # the SDK would use one even for loopback
+        self._no_proxy.start()
         app = web.Application()
         app.router.add_route("*", "/api/{method}", self._serve_method)
         app.router.add_get("/socket", self._serve_socket)
@@ -84,6 +89,7 @@ class LoopbackSlack:
     async def __aexit__(self, *_):
         self._sender.cancel()
         await self._runner.cleanup()
+        self._no_proxy.stop()
 
     @property
     def environment(self):
@@ -271,7 +277,8 @@ class LoopbackSlack:
                 body = {"ok": False, "error": "ratelimited"}
                 return web.json_response(body, status=429, headers={"Retry-After": str(retry_after)})
             elif isinstance(fault, int):
-                return web.Response(status=fault, text="<html>Server Error</html>", content_type="text/html")
+                kind = "text/html" if fault == 500 else "text/plain"  # the SDK reads each in its own way
+                return web.Response(status=fault, text="Server Error", content_type=kind)
             elif fault:
                 raise RefusalError(fault)
             return web.json_response({"ok": True, **(result if after else call())}, headers=headers)

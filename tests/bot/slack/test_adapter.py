@@ -65,6 +65,11 @@ async def test_a_shared_channel_has_outsiders(platform, team, flag):
     assert await platform.has_outsiders(Place(TEAM, team.add_channel("partner", **{flag: True})))
 
 
+async def test_a_member_whom_slack_will_not_describe_is_an_outsider(platform, team, place):
+    team.channels[place.channel].members.add("U0HIDDEN")
+    assert await platform.has_outsiders(place)
+
+
 async def test_another_organisations_admin_manages_nothing_here(platform, team, place):
     assert await platform.can_manage(team.add_user("ours", is_admin=True), place)
     assert not await platform.can_manage(team.add_user("theirs", is_admin=True, team_id="T0OTHER"), place)

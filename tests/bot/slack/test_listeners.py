@@ -5,6 +5,7 @@ import pytest
 from bot.events import ChannelCreated, Deleted, Joined, Message, Place, Reacted, Removed
 from bot.reply import say
 from bot.requests import DigestRequest
+from bot.slack import names
 from tests.bot.slack.workspace import BOT_USER, TEAM
 
 
@@ -33,6 +34,26 @@ async def test_a_new_name_is_used_at_once(slack, team, inbox, channel, aiko):
     team.post(channel, aiko, "after")
     await slack.settled()
     assert [each.author for each in inbox.of(Message)] == ["aiko", "愛子"]
+
+
+async def test_names_expire_but_an_old_one_beats_none(slack, team, inbox, channel, aiko, monkeypatch):
+    monkeypatch.setattr(names, "LIFETIME_SECONDS", 0.001)
+    for name, fault in (("aiko", None), ("愛子", None), ("unheard of", 503)):
+        team.users[aiko]["profile"]["display_name"] = name
+        slack.fail("users.info", fault, times=3 if fault else 0)
+        team.post(channel, aiko, "hello")
+        await slack.settled()
+    assert [each.author for each in inbox.of(Message)] == ["aiko", "愛子", "愛子"]
+
+
+async def test_a_private_answer_waits_out_a_rate_limit(slack, inbox, channel, aiko):
+    command = slack.command(channel, aiko)
+    await slack.settled()
+    slack.fail("response_url", 429, retry_after=0.05)
+    await inbox.calls[0].respond(say("hello"))
+    refused, accepted = slack.call_times["response_url"]
+    assert accepted - refused >= 0.05
+    assert [reply["text"] for reply in command.replies] == ["hello"]
 
 
 async def test_a_message_is_kept_when_names_cannot_be_had(slack, team, inbox, channel, aiko):
