@@ -61,6 +61,8 @@ def load_settings() -> Settings:
     """Read the settings, or name the one at fault."""
     try:
         return Settings()
+    except (OSError, UnicodeDecodeError) as error:
+        raise MatomeError(f".env cannot be read: {error}") from None
     except ValidationError as error:
         fault = error.errors()[0]
         name = f"{PREFIX}{fault['loc'][0]}".upper() if fault["loc"] else "Settings"

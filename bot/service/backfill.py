@@ -109,7 +109,7 @@ class Backfill:
     async def _read_page(self, listing: Listing) -> None:
         store, place = self._runtime.store, listing.place
         if listing.thread and await store.read(backlog.has_thread_been_read, place, listing.round):
-            await store.write(pages.finish, listing)
+            await store.write(pages.finish, listing, store.moment())
             return
         read_at, oldest = store.moment()
         fetch = self._platform.history if listing.kind == "history" else self._platform.threads

@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 
 from bot.engine import TooManyPostsError
 from bot.events import Place
-from bot.platform import Channel
+from bot.platform import Channel, GoneError, NotJoinedError
 from bot.reply import Block, Heading, Note, Reply, say, split
 from bot.requests import DigestRequest
 from bot.service import access, sources
@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 KIND = "digest"
 MORE = "more"
 PATIENCE_SECONDS = 1.5  # for history, as when Matome has only just been invited
+SUMMARY_CHARS = 1500
 LIST_PAGE = 20  # items, for `decisions`, `actions` and `open`
 MOST_PARTS = 3  # messages in one answer; the rest is behind a button
 
@@ -66,7 +67,7 @@ async def compose(runtime: Runtime, channel: Channel, recipe: Recipe, source: So
         title.append(digest_words.COUNT(language, picked=len(digest.picks), considered=len(source.quotable)))
     opening: list[Block] = [*gaps, *_filters(recipe, source)]
     if digest.summary and not recipe.offset:
-        opening += [Heading(digest_words.GENERATED(language)), Note(digest.summary)]
+        opening += [Heading(digest_words.GENERATED(language)), Note(clip(digest.summary, SUMMARY_CHARS))]
     elif not entries:
         opening += _why_empty(recipe, source, has_gaps=bool(gaps))
     closing = [Note(recipe.footer, aside=True)] if recipe.footer else []
@@ -105,7 +106,7 @@ async def remake(runtime: Runtime, stored_recipe: str, destination: Place) -> Do
             channel = await access.joined(platform, recipe.source)
             await access.check_audience(platform, channel, destination)
         return await make(runtime, channel, recipe)
-    except RefusedError:
+    except (RefusedError, GoneError, NotJoinedError):
         return Document(say(words.WITHDRAWN(recipe.language)), (), KIND, recipe)
 
 

@@ -54,10 +54,11 @@ def erase_ids(connection: Connection, place: Place, ids: Sequence[str], at: date
 
 
 def erase_unseen(
-    connection: Connection, place: Place, since: datetime, *conditions: ColumnElement[bool]
+    connection: Connection, place: Place, since: datetime, moment: Moment, *conditions: ColumnElement[bool]
 ) -> None:
     """Erase the messages that a reading of history, begun at `since`, should have met and did not."""
     unseen = select(messages.c.id).where(within(messages, place), messages.c.seen_at < since, *conditions)
+    unseen = unseen.where(messages.c.time >= moment.oldest)  # the rest has expired, and was not deleted
     erase_ids(connection, place, connection.scalars(unseen).all(), since, final=False)
 
 

@@ -21,26 +21,26 @@ def save(connection: Connection, listing: Listing, page: Page, read_at: datetime
     mirror.save(connection, page.messages, moment, read_at)
     _queue_threads(connection, listing, page, moment)
     if not listing.thread and listing.kind == "history":
-        listing = _reconcile(connection, listing, page)
+        listing = _reconcile(connection, listing, page, moment)
     if page.cursor and not (listing.floor and listing.position <= listing.floor):
         backlog.put(
             connection, listing._replace(horizon=min(listing.horizon, page.horizon or listing.horizon))
         )
         return
     if listing.thread and listing.began:
-        erase_unseen(connection, listing.place, listing.began)
+        erase_unseen(connection, listing.place, listing.began, moment)
         key = {"workspace": listing.workspace, "channel": listing.channel, "thread": listing.thread}
         upsert(connection, threads, [{**key, "read_at": listing.began}])
-    finish(connection, listing)
+    finish(connection, listing, moment)
 
 
-def finish(connection: Connection, listing: Listing) -> None:
+def finish(connection: Connection, listing: Listing, moment: Moment) -> None:
     """Drop a listing. After a channel's last one, whatever no page showed is gone: whole threads, too."""
     channel = listing.place.parent
     connection.execute(delete(listings).where(listing.row))
     this_round = connection.scalar(select(channels.c.round).where(within(channels, channel)))
     if this_round and not connection.scalar(select(exists().where(within(listings, channel)))):
-        erase_unseen(connection, channel, this_round)
+        erase_unseen(connection, channel, this_round, moment)
 
 
 def _queue_threads(connection: Connection, listing: Listing, page: Page, moment: Moment) -> None:
@@ -60,11 +60,11 @@ def _queue_threads(connection: Connection, listing: Listing, page: Page, moment:
     backlog.put(connection, *fresh)
 
 
-def _reconcile(connection: Connection, listing: Listing, page: Page) -> Listing:
+def _reconcile(connection: Connection, listing: Listing, page: Page, moment: Moment) -> Listing:
     """Erase what is missing from the stretch of a channel that a page spans, and say how far it reached."""
     if not page.messages:
         return listing
     reached = min(message.time for message in page.messages)
     spanned = (messages.c.thread == "", messages.c.time > reached, messages.c.time <= listing.position)
-    erase_unseen(connection, listing.place, listing.round, *spanned)
+    erase_unseen(connection, listing.place, listing.round, moment, *spanned)
     return listing._replace(position=min(reached, listing.position))

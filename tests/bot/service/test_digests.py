@@ -232,6 +232,17 @@ async def test_an_update_that_fails_is_made_later_even_after_a_restart(talk, res
     assert DECISION not in talk.shown()
 
 
+async def test_expiry_leaves_a_posted_digest_alone_but_a_later_deletion_does_not(talk, restart, clock):
+    await talk.mention()
+    clock.advance(days=91)
+    await talk.connect()
+    await restart()
+    await talk.service.idle()
+    assert DECISION in talk.shown()
+    await talk.erase(1)
+    assert DECISION not in talk.shown()
+
+
 async def test_a_deletion_while_the_digest_is_on_its_way_is_not_missed(talk, monkeypatch):
     post = talk.post
 
