@@ -3,14 +3,15 @@
 DATA holds `exports/`, with Slack exports as folders and DiscordChatExporter's JSON and CSV as files.
 """
 
+import io
 import json
-import os
 import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -51,12 +52,12 @@ def main(data: Path) -> None:
     scope, method = Scope(datetime.now(UTC)), load_method()
     selections = [select(channel, scope) for export in exports for channel in read(export, Reading())]
     digests = [(each, Options(), summarize(each.thread, Options(), method)) for each in selections]
-    with Path(os.devnull).open("w", encoding="utf-8") as sink:
-        for format_ in get_args(Format):
-            seconds = _seconds(
-                lambda chosen=format_: write([Report(*each) for each in digests], chosen, sink)
-            )
-            print(f"| {format_} | {1000 * seconds:.0f} |")
+
+    def write_all(format_: Format) -> None:
+        write([Report(*each) for each in digests], format_, io.StringIO())
+
+    for format_ in get_args(Format):
+        print(f"| {format_} | {1000 * _seconds(partial(write_all, format_)):.0f} |")
 
 
 def _time_command(*arguments: str) -> None:
@@ -74,11 +75,11 @@ def _time_reading(label: str, path: Path) -> None:
 
 
 def _enlarged(export: Path, folder: Path) -> Path:
-    channels = []
-    for channel in json.loads((export / "channels.json").read_bytes()):
+    channels: list[dict[str, str]] = []
+    for channel in (each for each in export.iterdir() if each.is_dir()):
         for copy in range(CHANNEL_COPIES):
-            channels.append({"id": channel["id"], "name": f"{channel['name']}-{copy}"})
-            shutil.copytree(export / channel["name"], folder / channels[-1]["name"])
+            channels.append({"id": f"C{len(channels)}", "name": f"{channel.name}-{copy}"})
+            shutil.copytree(channel, folder / channels[-1]["name"])
     (folder / "channels.json").write_text(json.dumps(channels))
     shutil.copy(export / "users.json", folder)
     return folder

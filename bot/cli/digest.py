@@ -1,5 +1,7 @@
 """`matome digest` and `matome methods`."""
 
+import atexit
+import gc
 import sys
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
@@ -19,7 +21,9 @@ _SETTINGS = ("timezone", "language", "method", "model")  # options that are also
 
 
 def digest(
-    path: Annotated[Path, Argument(metavar="PATH", help="A file, folder or zip, or - for standard input.")],
+    path: Annotated[
+        Path, Argument(metavar="PATH", readable=False, help="A file, folder or zip, or - for standard input.")
+    ],
     channel: Annotated[
         list[str] | None, Option(metavar="NAME", help="Only this channel or thread. Can be repeated.")
     ] = None,
@@ -61,6 +65,7 @@ def digest(
     Reads Slack exports, DiscordChatExporter's JSON and CSV, other CSV, 2ch/5ch .dat and JSON Lines.
     Each channel or thread gets its own digest.
     """
+    _collect_garbage_rarely()
     from bot.files.channel import Reading
     from bot.files.readers import read
     from bot.files.report import Report
@@ -104,6 +109,12 @@ def dotenv_defaults() -> dict[str, str]:
     except (OSError, UnicodeDecodeError) as error:
         raise MatomeError(f".env: {error}") from None
     return {name: value for name in _SETTINGS if (value := values.get(f"MATOME_{name.upper()}"))}
+
+
+def _collect_garbage_rarely() -> None:
+    """Modules and posts live until the process ends, and looking through them is much of a short run."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def _zone(name: str | None) -> tzinfo | None:

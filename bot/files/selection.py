@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from msgspec.structs import replace
 
 from bot.files.channel import Channel
+from bot.files.times import YEARS
 from core.errors import MatomeError
 from core.limits import MAX_POSTS
 from core.thread import Post, Thread
@@ -95,6 +96,8 @@ def resolve_period(scope: Scope, zone: tzinfo) -> Period:
         if end.last:
             raise MatomeError(f"--until takes a day, a time or a duration, not a count: {scope.until!r}.")
         period = Period(period.since, end.until or end.since, period.last)
+    if any(end and end.year not in YEARS for end in (period.since, period.until)):
+        raise MatomeError(f"A period must lie between the years {YEARS[0]} and {YEARS[-1]}.")
     if period.since and period.until and period.since >= period.until:
         raise MatomeError(f"The period is empty: --since {scope.since} is not before --until {scope.until}.")
     return period

@@ -22,7 +22,7 @@ _RESPELLINGS = (
 )
 _ZONE_HOURS = {"JST": 9, "KST": 9, "EST": -5, "EDT": -4, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
-_YEARS = range(1900, 3000)
+YEARS = range(1900, 3000)
 _MAX_CHARS = 80
 
 
@@ -42,7 +42,7 @@ def read_times(texts: Sequence[str], zone: tzinfo, order: DateOrder | None = Non
     for index, text in enumerate(spelled):
         try:
             time = _parse(text, order) if text else None
-            if time and time.year not in _YEARS:
+            if time and time.year not in YEARS:
                 raise ValueError("it needs a date with a year")
             times.append(time.replace(tzinfo=zone) if time and time.utcoffset() is None else time)
         except (ValueError, ArithmeticError) as error:

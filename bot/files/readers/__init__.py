@@ -88,7 +88,9 @@ def _read_json(source: Source, text: str, reading: Reading) -> Iterator[Channel]
         keys = document.keys()
         if "guild" in keys:
             yield read_discord(document, reading)
-        elif "ts" in keys and document.is_list:
+        elif document.is_list and ("ts" in keys or not keys):
             yield slack.read_day(document)
-        else:
+        elif "posts" in keys:
             yield from read_threads(document, reading)
+        else:
+            raise document.error("not a Slack or DiscordChatExporter export, nor a thread with `posts`.")

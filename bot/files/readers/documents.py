@@ -1,9 +1,10 @@
 """JSON text, as one document or several in a row, with errors that name the line."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -44,7 +45,7 @@ class Document:
     def decode(self, kind: type[T]) -> T:
         text = _SURROGATES.sub(lambda match: r"\ufffd" if match[1] else match[0], self.text)
         try:
-            return msgspec.json.decode(text, type=kind, strict=False)
+            return cast("T", _decoder(cast("Hashable", kind)).decode(text))
         except msgspec.ValidationError as error:
             raise self.error(f"{error}.") from None
         except RecursionError:
@@ -62,6 +63,11 @@ class Document:
     @property
     def where(self) -> str:
         return f"{self.source.name}, line {self.line}"
+
+
+@cache
+def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(kind, strict=False)  # "12" will do for 12
 
 
 def documents(source: Source, text: str) -> Iterator[Document]:

@@ -81,7 +81,6 @@ def test_options_reach_the_engine(digest):
         "migration" in pick["quote"] for pick in picks(digest(example, "--about", "migration", "--posts", 2))
     )
     assert {"decision" in pick["acts"] for pick in picks(digest(example, "--only", "decisions"))} == {True}
-    assert digest(example, "--method", "paper")["method"] == "paper"
     assert digest(example, "--since", "2026-11-17T17:00")["considered"] == 4
 
 

@@ -67,6 +67,7 @@ def test_a_bots_post_is_context_where_someone_replied_and_counted_as_left_out():
     [
         ({"since": "whenever"}, "--since: cannot read 'whenever'"),
         ({"since": "today", "until": "monday"}, "period is empty"),
+        ({"since": "0001-01-01T00:00Z"}, "between the years"),
         ({"until": "last 5"}, "not a count"),
         ({"since": "today"}, "have no times"),
     ],

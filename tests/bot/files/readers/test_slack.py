@@ -58,6 +58,10 @@ def test_one_days_file_is_read_alone(export):
     assert [post.text for post in posts(export / "雑談" / f"{DAY}.json")] == ["こんにちは"]
 
 
+def test_a_day_without_messages_is_a_quiet_channel(tmp_path):
+    assert posts(write(tmp_path / f"{DAY}.json", [])) == []
+
+
 def test_an_unknown_channel_lists_those_there_are(export):
     assert refusal(export, channels=["opps"]).endswith("has no channel 'opps'. It has: ops, 雑談")
 
