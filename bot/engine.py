@@ -44,6 +44,10 @@ class Engine:
         model = self._model if method == self._method else None
         return await self._call(_summarize, thread, options, method, model)
 
+    async def excerpts(self, texts: list[str]) -> list[str]:
+        """The telling line of each text, for posts that are shown without having been picked."""
+        return await self._call(_excerpts, texts)
+
     def close(self) -> None:
         self._executor.shutdown(cancel_futures=True)
 
@@ -76,6 +80,12 @@ def _summarize(thread: Thread, options: Options, method: str, model: Path | None
     if len(thread.posts) > loaded.max_posts:
         raise TooManyPostsError(loaded.max_posts)
     return summarize(thread, options, loaded)
+
+
+def _excerpts(texts: list[str]) -> list[str]:
+    from core.text.excerpts import excerpt
+
+    return [excerpt(text, "question") for text in texts]
 
 
 def _follow_parent() -> None:

@@ -124,6 +124,15 @@ class Platform(Protocol):
     async def run(self) -> None:
         """Connect, and feed the inbox until cancelled. Raise MatomeError for what the operator must fix."""
 
+    async def sign_in(self) -> None:
+        """Get ready to make calls without `run`, as a worker does. Raise MatomeError for a bad token."""
+
+    async def close(self) -> None:
+        """Undo `sign_in`."""
+
+    async def is_listening(self, workspace: str | None = None) -> bool:
+        """Whether events are arriving, of this workspace or at all, and any gap in them has been recorded."""
+
     async def check(self) -> list[Finding]:
         """Examine tokens, scopes, intents and invitations, without `run`, and leave nothing open."""
 

@@ -43,6 +43,8 @@ class Settings(BaseSettings):
     method: str = "coverage"
     model: Path | None = None
     requests_per_minute: int = Field(default=10, ge=1)
+    metrics_port: int | None = Field(default=None, ge=1, le=65535)
+    metrics_host: str = "127.0.0.1"
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @field_validator("discord_shard_ids", mode="before")

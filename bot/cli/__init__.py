@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import typer
 
 from bot.cli.digest import digest, dotenv_defaults, methods
-from bot.cli.serve import doctor, run
+from bot.cli.serve import doctor, import_database, run, worker
 from core.errors import MatomeError
 
 app = typer.Typer(
@@ -20,7 +20,9 @@ app = typer.Typer(
 )
 app.command()(digest)
 app.command()(run)
+app.command()(worker)
 app.command()(doctor)
+app.command()(import_database)
 app.command()(methods)
 
 

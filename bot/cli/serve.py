@@ -1,4 +1,7 @@
-"""`matome run` and `matome doctor`. The imports are late, so that the other commands start quickly."""
+"""The operator's commands. The imports are late, so that the other commands start quickly."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -13,6 +16,31 @@ def run() -> None:
     settings = load_settings()
     logs.configure(settings)
     asyncio.run(running.serve(settings))
+
+
+def worker() -> None:
+    """Make and deliver scheduled digests, beside `matome run` on one PostgreSQL database."""
+    import asyncio
+
+    from bot.service import logs, running
+    from bot.settings import load_settings
+
+    settings = load_settings()
+    logs.configure(settings)
+    asyncio.run(running.work(settings))
+
+
+def import_database(file: Annotated[Path, typer.Argument(help="Matome's SQLite file.")]) -> None:
+    """Copy everything from a SQLite file into the empty database at MATOME_DATABASE_URL."""
+    import asyncio
+
+    from bot.settings import load_settings
+    from bot.store.copying import copy_database
+
+    counts = asyncio.run(copy_database(file, load_settings().database_url))
+    typer.echo(
+        "Copied " + ", ".join(f"{name}: {counts[name]:,}" for name in ("messages", "schedules", "rules"))
+    )
 
 
 def doctor() -> None:

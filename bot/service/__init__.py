@@ -206,9 +206,14 @@ async def open_service(
     settings: Settings, *, isolated: bool = False, clock: Clock = utc_now
 ) -> AsyncIterator[Service]:
     """Open the store, migrating it, and start the engine: in a process of its own, if `isolated`."""
+    from bot.catchup import commands as catchup  # these build on the service, so cannot be imported before it
+    from bot.schedules import commands as schedules
+
     store = Store(settings.database_url, timedelta(days=settings.retention_days), clock)
     engine = Engine(settings.method, settings.model, isolated=isolated)
     service = Service(Runtime(settings, store, engine))
+    catchup.install(service)
+    schedules.install(service)
     try:
         yield service
     finally:

@@ -117,7 +117,10 @@ async def _summarize(runtime: Runtime, recipe: Recipe, source: Source) -> Digest
         return Digest(recipe.source.channel, method, considered=0)
     author = request.author and (request.author.id or request.author.name)
     options = Options(length=request.length, about=request.about, author=author or None, only=request.only)
-    thread = Thread(recipe.source.channel, source.posts())
+    return await summarize(runtime, Thread(recipe.source.channel, source.posts()), options, method)
+
+
+async def summarize(runtime: Runtime, thread: Thread, options: Options, method: str) -> Digest:
     try:
         return await runtime.engine.summarize(thread, options, method)
     except TooManyPostsError as error:

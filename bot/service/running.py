@@ -1,12 +1,17 @@
-"""`matome run`: both platforms in one process, until a signal says stop."""
+"""`matome run` and `matome worker`: putting the parts together, until a signal says stop."""
 
 import asyncio
 import logging
 import signal
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from typing import Any
 
+from bot.monitoring import Monitor
 from bot.platform import Inbox, Platform
-from bot.service import Service, open_service
+from bot.schedules.scheduler import dispatch, open_carrier
+from bot.service import open_service
 from bot.settings import Settings
 from core.errors import MatomeError
 
@@ -47,14 +52,53 @@ def build_platforms(settings: Settings, inbox: Inbox) -> list[Platform]:
 
 
 async def serve(settings: Settings) -> None:
+    """Take events and calls, keep the schedules, and share in their jobs."""
     check_tokens(settings)
     stop = stop_signal()
     async with open_service(settings, isolated=True) as service:
         await service.runtime.engine.warm_up()
-        for platform in build_platforms(settings, service):
+        monitor = Monitor(service, expects_events=True)
+        platforms = build_platforms(settings, monitor)
+        for platform in platforms:
             service.attach(platform)
         service.survey()
-        await run_until(service, stop)
+        async with monitor.serving(), open_carrier(service) as carrier:
+            service.repeat("Scheduling", partial(dispatch, service.runtime, carrier))
+            log.info("Serving %s", " and ".join(platform.name for platform in platforms))
+
+            async def finish() -> None:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(FINISH_SECONDS):
+                        await asyncio.gather(service.finish_calls(), carrier.finish())
+                await service.close()
+
+            await _run_until(stop, [platform.run() for platform in platforms], finish)
+
+
+async def work(settings: Settings) -> None:
+    """Do the jobs of schedules, and nothing else."""
+    check_tokens(settings)
+    if not settings.database_url.startswith("postgres"):
+        raise MatomeError(
+            "`matome worker` needs a PostgreSQL MATOME_DATABASE_URL. On SQLite, `matome run` does it all."
+        )
+    stop = stop_signal()
+    async with open_service(settings, isolated=True) as service:
+        await service.runtime.engine.warm_up()
+        monitor = Monitor(service, expects_events=False)
+
+        async def take_jobs() -> None:
+            async with AsyncExitStack() as stack:
+                for platform in build_platforms(settings, service):
+                    stack.push_async_callback(platform.close)
+                    await platform.sign_in()
+                    service.attach(platform, mirror=False)
+                await stack.enter_async_context(open_carrier(service))
+                log.info("Taking jobs")
+                await asyncio.Event().wait()
+
+        async with monitor.serving():
+            await _run_until(stop, [take_jobs()], service.close)
 
 
 def stop_signal() -> asyncio.Event:
@@ -65,21 +109,18 @@ def stop_signal() -> asyncio.Event:
     return stop
 
 
-async def run_until(service: Service, stop: asyncio.Event) -> None:
-    """Run the platforms until told to stop, or one fails. Calls in progress are answered first."""
-    platforms = service.runtime.platforms
-    log.info("Serving %s", " and ".join(platform.name for platform in platforms))
-    running = [asyncio.create_task(platform.run()) for platform in platforms]
-    stopping = asyncio.create_task(stop.wait())
+async def _run_until(
+    stop: asyncio.Event, parts: list[Coroutine[Any, Any, None]], finish: Callable[[], Awaitable[None]]
+) -> None:
+    """Run the parts until told to stop, or one fails. They are cancelled only after `finish`."""
+    tasks = [asyncio.create_task(each) for each in (*parts, stop.wait())]
     try:
-        done, _ = await asyncio.wait([*running, stopping], return_when=asyncio.FIRST_COMPLETED)
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         log.info("Stopping")
-        with suppress(TimeoutError):
-            await asyncio.wait_for(service.finish_calls(), FINISH_SECONDS)
+        await finish()
         for task in done:
             task.result()
     finally:
-        await service.close()
-        for task in (*running, stopping):
+        for task in tasks:
             task.cancel()
-        await asyncio.gather(*running, stopping, return_exceptions=True)
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 
 from bot.events import Event
-from bot.store import mirror
+from bot.store import mirror, schedule_tables  # noqa: F401 - erasing a workspace goes through every table
 from bot.store.database import Database
 from bot.store.erasure import Moment
 
