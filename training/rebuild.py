@@ -7,7 +7,7 @@ from core.methods import method_class
 from core.weights import SHIPPED
 from training.sets import shipped_sets
 
-SHIPPED_METHODS = ("coverage",)
+SHIPPED_METHODS = ("coverage", "paper")
 
 if __name__ == "__main__":
     threads = shipped_sets(Path(sys.argv[1]))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import typer
 
 from bot.cli.digest import digest, dotenv_defaults, methods
+from bot.cli.learn import evaluate, train
 from bot.cli.serve import doctor, import_database, run, worker
 from core.errors import MatomeError
 
@@ -24,6 +25,8 @@ app.command()(worker)
 app.command()(doctor)
 app.command()(import_database)
 app.command()(methods)
+app.command("eval")(evaluate)
+app.command()(train)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

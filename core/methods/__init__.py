@@ -24,6 +24,15 @@ METHODS = {
     "coverage": Entry(
         "core.methods.coverage:Coverage", "Learned post value and word coverage in one ILP (the default)"
     ),
+    "paper": Entry("core.methods.paper:Paper", "Tanaka et al.'s maximum coverage ILP, as published"),
+    "fixed-rate": Entry("core.methods.fixed_rate:FixedRate", "Their ILP with equal costs, keeping a tenth"),
+    "logistic": Entry("core.methods.logistic:Logistic", "Their logistic regression on words, alone"),
+    "logistic-resampled": Entry(
+        "core.methods.logistic:LogisticResampled", "The same, fitted with picks resampled to 3 in 10"
+    ),
+    "lead": Entry("core.methods.baselines:Lead", "The first posts"),
+    "longest": Entry("core.methods.baselines:Longest", "The longest posts"),
+    "random": Entry("core.methods.baselines:Random", "Any posts, the same for the same input"),
 }
 
 
