@@ -108,7 +108,10 @@ class Backfill:
 
     async def _read_page(self, listing: Listing) -> None:
         store, place = self._runtime.store, listing.place
-        if listing.thread and await store.read(backlog.has_thread_been_read, place, listing.round):
+        is_done = (
+            await store.read(backlog.has_thread_been_read, place, listing.round) if listing.thread else False
+        )
+        if is_done:
             await store.write(pages.finish, listing, store.moment())
             return
         read_at, oldest = store.moment()
