@@ -17,7 +17,7 @@ COMMANDS = {
     ),
     "digest-schedule": Phrase("Send a digest at set times", "まとめを定期配信します", "定时发送摘要"),
     "digest-schedule-catchup": Phrase(
-        "Get a catch-up at set times", "キャッチアップを定期的に受け取ります", "定时接收所有频道的汇总"
+        "Get a catch-up at set times", "キャッチアップを定期的に受け取ります", "定时接收补课私信"
     ),
     "digest-schedules": Phrase("List the schedules", "定期配信の一覧を表示します", "列出定时任务"),
     "digest-unschedule": Phrase("Remove a schedule", "定期配信を削除します", "删除定时任务"),

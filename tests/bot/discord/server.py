@@ -71,6 +71,7 @@ class DiscordServer:
         self.backend.subscribers.append(self.emit)
         self.url = ""
         self.content_intent = True
+        self.closed_direct_messages = False
         self.shards = 1
         self.heartbeat_ms = 41_250
         self.heartbeats = []
@@ -294,6 +295,8 @@ class DiscordServer:
 
     def _check_writing(self, method, channel_id, body):
         channel = self.backend.get_channel(channel_id)
+        if method == "POST" and channel.guild_id is None and self.closed_direct_messages:
+            raise BackendError(403, 50007, "Cannot send messages to this user")
         if method == "POST" and body.get("embeds"):
             self.backend.require_permissions(
                 channel.guild_id, self.backend.bot_user.id, channel_id, "embed_links"

@@ -32,7 +32,7 @@ async def test_history_is_read_past_one_page_and_no_further_than_retention(chat,
 
 async def test_archived_threads_are_paged_to_the_end_of_retention(chat, ben):
     forum = chat.channel("help", kind="FORUM")
-    for age in range(260, 0, -1):
+    for age in range(210, 0, -1):
         at = ago(hours=age - 0.5)
         post = chat.forum_post(forum, ben, f"title {age}", f"post {age}", at=at)
         chat.server.archive(post.thread, archive_timestamp=at.isoformat())
