@@ -55,14 +55,18 @@ def _examine_server(server: Server, link: str) -> list[Finding]:
         return [Finding(f"{name}: Matome can read no channel", fix)]
 
     findings = [Finding(f"{name}: Matome can read {len(rooms)} of {len(server.rooms())} channels")]
-    visible = [room for room in server.rooms() if room.permissions_for(me).view_channel]
+    allowed = {room: room.permissions_for(me) for room in server.rooms()}
+    visible = [room for room in allowed if allowed[room].view_channel]
     for permission, label in PERMISSIONS.items():
-        lacking = [room.name for room in visible if not getattr(room.permissions_for(me), permission)]
-        if len(lacking) == len(visible):
-            findings.append(Finding(f"{name}: Matome lacks {label}", f"Invite it again: {link}"))
-        elif lacking and permission != "embed_links":  # the SDK counts that as lost with Send Messages
-            shown = ", ".join(f"#{room}" for room in lacking[:NAMES_SHOWN]) + "…" * (
-                len(lacking) > NAMES_SHOWN
+        # The SDK counts Embed Links as lost wherever Send Messages is.
+        asked = [room for room in visible if permission != "embed_links" or allowed[room].send_messages]
+        lacking = [f"#{room.name}" for room in asked if not getattr(allowed[room], permission)]
+        if lacking and len(lacking) == len(asked):
+            fix = f"Allow it for Matome's role, in the server's and the channels' settings, or open {link}"
+            findings.append(Finding(f"{name}: Matome lacks {label}", fix))
+        elif lacking:
+            more = "…" if len(lacking) > NAMES_SHOWN else ""
+            findings.append(
+                Finding(f"{name}: Matome lacks {label} in {', '.join(lacking[:NAMES_SHOWN])}{more}")
             )
-            findings.append(Finding(f"{name}: the permissions of {shown} deny Matome {label}"))
     return findings

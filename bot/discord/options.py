@@ -14,7 +14,6 @@ from bot.wording import Language, language_of
 from bot.wording import discord as wording
 from core.methods import METHODS
 
-MOST_CHOICES = 25
 CHOICE_CHARS = 100
 
 Text = Range[str, 1, CHOICE_CHARS]
@@ -64,7 +63,7 @@ def channel_refs(typed: str | None) -> tuple[Ref, ...]:
 def _recurrences(typed: str, language: Language) -> list[str]:
     time = re.search(r"\d{1,2}:\d\d", typed)
     offers = [phrase(language, time=time[0] if time else "09:00") for phrase in wording.RECURRENCES]
-    # Discord sends the first completion when Enter is pressed, so what is typed in full must lead.
+    # Enter takes the first completion, so none may differ from a recurrence that is typed in full.
     return [offer for offer in offers if typed.lower() in offer] or [typed]
 
 
@@ -89,9 +88,8 @@ def _complete(command: app_commands.Command[app_commands.Group, ..., None], opti
     @command.autocomplete(option)
     async def complete(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
         offers = _COMPLETIONS[option](typed.strip(), language_of(interaction.locale.value) or "en")
-        return [Choice(name=each, value=each) for each in offers if 0 < len(each) <= CHOICE_CHARS][
-            :MOST_CHOICES
-        ]
+        choices = [Choice(name=each, value=each) for each in offers if 0 < len(each) <= CHOICE_CHARS]
+        return choices[: suggestions.MOST]
 
 
 class Translator(app_commands.Translator):

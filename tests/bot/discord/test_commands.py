@@ -137,12 +137,13 @@ async def test_mentioning_matomes_role_is_mentioning_matome(chat, ben, ops):
     assert DECISION in chat.posted(ops)
 
 
-async def test_a_reply_a_bot_and_a_mention_in_code_are_not_requests(chat, ben, ops):
+async def test_a_reply_a_bot_and_a_mention_in_code_or_in_passing_are_not_requests(chat, ben, ops):
     await chat.start()
     await chat.mention(ops, ben, "help")
     [answer] = chat.posted(ops).messages
     chat.say(ops, ben, "thanks", reference={"channel_id": ops, "message_id": str(answer.id)})
     chat.say(ops, ben, f"its id is `<@{chat.matome}>`")
+    chat.say(ops, ben, f"I think we should let <@{chat.matome}> into the other channels")
     await chat.mention(ops, chat.person("echo", bot=True), "help")
     assert chat.posted(ops).messages == [answer]
 

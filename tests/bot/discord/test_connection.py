@@ -181,6 +181,13 @@ async def test_doctor_names_a_missing_permission(chat, ops, permission, name):
     assert name in problem
 
 
+async def test_doctor_mentions_a_read_only_channel_without_calling_it_a_problem(chat, ops):
+    chat.overwrite(chat.channel("rules"), chat.workspace, deny=["send_messages"])
+    [finding] = [each for each in await unattached(chat).check() if "lacks" in each.text]
+    assert finding.text.endswith("Matome lacks Send Messages in #rules")
+    assert not finding.fix
+
+
 async def test_doctor_says_when_discord_cannot_be_reached(chat):
     chat.server.fail("GET", "/users/@me", 503)
     [problem] = await problems(chat)
