@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from bot.engine import Engine
-from bot.events import ChannelCreated, Connected, Event
+from bot.events import ChannelCreated, Connected, Event, Message, Reacted
 from bot.platform import Call, Platform, PlatformError
 from bot.reply import Example, Note, Reply, say
 from bot.requests import (
@@ -101,7 +101,11 @@ class Service:
                 self.survey(event.workspace)
             elif isinstance(event, ChannelCreated) and self.runtime.settings.join_public_channels:
                 self.survey(event.place.workspace)
-        self.wake()
+        # Most events are new posts and reactions. The little work that they make can wait for the next poll.
+        if not all(
+            isinstance(each, Reacted) or (isinstance(each, Message) and not each.edited) for each in events
+        ):
+            self.wake()
 
     async def handle(self, call: Call) -> None:
         done = asyncio.Event()

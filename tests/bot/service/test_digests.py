@@ -6,11 +6,12 @@ from datetime import timedelta
 import pytest
 
 from bot.engine import Engine
-from bot.events import Place, Removed
+from bot.events import Deleted, Place, Removed
 from bot.platform import RateLimitedError, TooLongError, UnavailableError
 from bot.reply import Heading
 from core.digest import Digest, Pick, Quote, Topic
 from tests.bot.store.builders import NOW, OPS, minute
+from tests.bot.waiting import until
 
 DECISION = "We decided to ship the billing release on Thursday."
 OTHER_DECISION = "Decided: we will move the search cluster to Osaka."
@@ -219,6 +220,12 @@ async def test_a_posted_digest_follows_edits_deletions_and_opt_outs(talk):
     await talk.erase(1)
     assert "billing" not in talk.shown()
     assert len(talk.posts) == 1
+
+
+async def test_a_deletion_alone_sets_off_the_update(talk):
+    await talk.mention()
+    await talk.service.record(Deleted(OPS, ("00001",)))
+    await until(lambda: DECISION not in talk.shown(), patience=5)
 
 
 async def test_an_update_that_fails_is_made_later_even_after_a_restart(talk, restart, clock):
