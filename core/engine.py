@@ -1,11 +1,13 @@
 """The engine's one entry: a Thread in, a Digest out."""
 
+from itertools import compress
+
 import numpy as np
 
 from core.arrays import NONE, best
 from core.digest import Digest
 from core.errors import MatomeError
-from core.floods import FLOOD, originals
+from core.floods import FLOOD, RAID, originals
 from core.layout.arrange import arrange
 from core.methods import load_method
 from core.methods.base import Method, Selection
@@ -29,7 +31,7 @@ def summarize(thread: Thread, options: Options, method: Method) -> Digest:
 
 
 def prepare(thread: Thread, options: Options, method: Method) -> Task:
-    """Split a thread that is not empty into words, and fold each flood into its first post."""
+    """Split a thread that is not empty into words, fold each flood into its first post, and drop raids."""
     if len(thread.posts) > method.max_posts:
         raise MatomeError(
             f"{len(thread.posts):,} messages are more than the {method.max_posts:,} that `{method.name}` "
@@ -41,7 +43,10 @@ def prepare(thread: Thread, options: Options, method: Method) -> Task:
     copies = np.bincount(
         originals(window.words, _FLOOD_IN_A_LIST if options.only else FLOOD), minlength=len(window)
     )
-    return Task(window.subset(copies > 0), options, method.model, copies[copies > 0])
+    kept = (copies > 0) & (copies < RAID)
+    if all(post.context_only for post in compress(window.posts, kept)):
+        kept = copies > 0
+    return Task(window.subset(kept), options, method.model, copies[kept])
 
 
 def choose(task: Task, method: Method) -> Selection:

@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from core.arrays import Floats, group_max, group_total, local_mean
+from core.arrays import NONE, Floats, group_total, local_mean, running_total, take
 from core.scoring.reading import Reading
 from core.text.phrases import Phrases
 from core.text.words import HAS_CJK, Kind, Words, split_words
 
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.75  # BM25's k1 and b
+_ONE_EXCHANGE_SECONDS = 900
+_FAINT = 0.15
+_STRETCH, _OWN_SHARE = 12, 0.5  # posts on each side; the weight of a post's own match beside theirs
 
 
 def bm25(words: Words, query: str) -> Floats:
@@ -30,18 +33,24 @@ def bm25(words: Words, query: str) -> Floats:
 
 
 def relevance(reading: Reading, query: str) -> Floats:
-    """From 0 to 1. An answer seldom repeats its question's words, so a match spreads through its conversation."""
-    match = bm25(reading.window.words, query)
+    """From 0, for a post with no bearing, to 1. A reply seldom repeats the words, so a match spreads along links."""
+    window, links = reading.window, reading.links
+    match = bm25(window.words, query)
     if not match.any():
         return match
     match /= match.max()
-    parents, conversations = reading.links.parents, reading.links.conversations
+    # A link that was only inferred, and spans a long pause, may well join two subjects.
+    pause = np.nan_to_num(window.seconds - window.seconds[links.parents])
+    is_sure = (window.replied != NONE) | (pause < _ONE_EXCHANGE_SECONDS)
+    carries = np.where(window.replied != NONE, 0.9, 0.8 * links.chances.max(axis=1)) * np.where(is_sure, 1, 0.1)
     inherited = match
     for _ in range(6):
-        inherited = np.maximum(inherited, 0.7 * inherited[parents])
-    density = group_total(conversations, match) / (group_total(conversations, np.ones(len(match))) + 2)
-    # Long talk on one subject is one stretch of the window, however it was linked.
-    stretch = local_mean(local_mean(match**2, 12), 12)
-    related = group_max(conversations, match) > 0
-    combined = (inherited + density / density.max() + 2 * stretch / stretch.max()) * related
+        inherited = np.maximum(inherited, carries * inherited[links.parents])
+    answered = take(inherited, reading.questions) * (reading.has("answer") & (is_sure | reading.has("pick")))
+    inherited = np.maximum(inherited, answered)
+    # Long talk on one subject is one stretch of the window. All of it counts, but for other conversations.
+    stretch = local_mean(local_mean(match**2, _STRETCH), _STRETCH)
+    matches_before = running_total(links.conversations, match)
+    is_amid = (matches_before > 0) & (matches_before < group_total(links.conversations, match) - 1e-9)
+    combined = (_OWN_SHARE * inherited + stretch / stretch.max()) * ((inherited > _FAINT) | (is_amid & is_sure))
     return np.asarray(combined / combined.max())

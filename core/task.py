@@ -14,7 +14,6 @@ from core.scoring.reading import Reading, read
 from core.text.words import fold
 from core.window import Window
 
-RELEVANT = 0.2  # the least relevance of a post in a digest about something
 
 
 @dataclass(frozen=True)
@@ -46,11 +45,9 @@ class Task:
         if author := self.options.author:
             name = fold(author).removeprefix("@")
             eligible &= [post.author_id == author or fold(post.author) == name for post in posts]
-        return eligible if self.relevance is None else eligible & (self.relevance >= RELEVANT)
+        return eligible if self.relevance is None else eligible & (self.relevance > 0)
 
     @property
     def count(self) -> int:
-        """How many picks suit this task, for a method with no budget of its own."""
-        if self.options.posts is not None:
-            return self.options.posts
-        return self.model.curves.count(int(self.eligible.sum()), self.options.length)
+        """How many picks suit this task."""
+        return self.model.curves.count(int(self.eligible.sum()), self.options)

@@ -58,12 +58,17 @@ class Window:
 
     @cached_property
     def replied(self) -> Ints:
-        """The earlier post that the platform says each one replies to, or NONE."""
+        """The earlier post that the platform says each one replies to, or NONE.
+
+        Where that post is not in the window, the first reply to it stands in for it.
+        """
         seen: dict[tuple[str, str | None], int] = {}
         replied = []
         for index, post in enumerate(self.posts):
             replied.append(seen.get((post.channel, post.reply_to), NONE))
             seen[post.channel, post.id] = index
+            if post.reply_to is not None:
+                seen.setdefault((post.channel, post.reply_to), index)
         return np.array(replied)
 
     @cached_property

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.options import Length
+from core.options import Options
 
 LEAST_POSTS, MOST_POSTS = 4, 20
-_LENGTHS: dict[Length, float] = {"short": 0.5, "normal": 1, "long": 2}
+
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Curves:
         exponent = self.window_rate * window_position + self.conversation_rate * conversation_position
         return self.cost_base + np.exp(exponent)
 
-    def count(self, posts: int, length: Length = "normal") -> int:
+    def count(self, posts: int, options: Options) -> int:
         """K(n), in posts of average cost."""
-        return round(min(max(self.posts_rate * posts, LEAST_POSTS), MOST_POSTS) * _LENGTHS[length])
+        if options.posts is not None:
+            return options.posts
+        return round(min(max(self.posts_rate * posts, LEAST_POSTS), MOST_POSTS) * options.scale)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from core.arrays import NONE, Floats, best, group_max, group_total, running_total
+from core.coverage.curves import Curves
 from core.coverage.likeness import cosines, weighted
 from core.coverage.problem import CoverageProblem, Group
 from core.floods import FLOOD
@@ -17,23 +18,24 @@ _ASKED_FOR_FLOOR = 0.02  # a reader who names a count wants more than the best
 _CONTENDERS_PER_PICK = 8
 
 
-def formulate(task: Task) -> CoverageProblem:
-    curves, options, eligible = task.model.curves, task.options, task.eligible
+def formulate(task: Task, curves: Curves) -> CoverageProblem:
+    options, eligible = task.options, task.eligible
+    count = curves.count(int(eligible.sum()), options)
     chances = post_chances(task)
     values = chances - (curves.floor if options.posts is None and not options.about else _ASKED_FOR_FLOOR)
-    concepts, weights = _concepts(task, chances * eligible)
+    concepts, weights = _concepts(task, chances * eligible, curves, count)
     costs = curves.costs(*_positions(task))
     # The budget is K(n) average posts, and half of one, so that rounding does not cost a pick.
-    budget = max((task.count + 0.5) * costs[eligible].mean(), costs.max())
+    budget = max((count + 0.5) * costs[eligible].mean(), costs.max())
     return CoverageProblem(
         values=values,
         concepts=concepts,
         weights=weights,
         costs=np.where(eligible, costs, math.inf),
         budget=budget if options.posts is None else math.inf,
-        groups=[*_repeats(task, values), *_reversals(task), *_authors(task, values)],
-        least=min(1, task.count),
-        most=task.count,
+        groups=[*_repeats(task, values, count), *_reversals(task), *_authors(task, values, count)],
+        least=min(1, count),
+        most=count,
     )
 
 
@@ -63,27 +65,23 @@ def _positions(task: Task) -> tuple[Floats, Floats]:
     return in_window, in_conversation
 
 
-def _concepts(task: Task, chances: Floats) -> tuple[csr_array, Floats]:
+def _concepts(task: Task, chances: Floats, curves: Curves, count: int) -> tuple[csr_array, Floats]:
     """Each subject word, weighted by the posts that use it, and each conversation, by its best post."""
-    curves, content, conversations = (
-        task.model.curves,
-        task.window.words.content,
-        task.reading.links.conversations,
-    )
+    content, conversations = task.window.words.content, task.reading.links.conversations
     size, word_counts = len(chances), np.diff(content.indptr)
     mass = np.bincount(content.indices, np.repeat(chances / (word_counts + 4), word_counts), content.shape[1])
     # Scaled to the digest, so that words do not outweigh values in a long window.
-    words = curves.word_weight * mass * min(1, task.count / max(chances.sum(), 1))
+    words = curves.word_weight * mass * min(1, count / max(chances.sum(), 1))
     topics = np.zeros(size)
     topics[conversations] = curves.topic_weight * group_max(conversations, chances)
     membership = csr_array((np.ones(size), conversations, np.arange(size + 1)), shape=(size, size))
     return csr_array(hstack([content, membership], format="csr")), np.concatenate([words, topics])
 
 
-def _repeats(task: Task, values: Floats) -> list[Group]:
+def _repeats(task: Task, values: Floats, count: int) -> list[Group]:
     """Each contender with the weaker posts that say the same."""
     window = task.window
-    posts = best(values, task.eligible, min(_CONTENDERS_PER_PICK * task.count + 50, 2000))
+    posts = best(values, task.eligible, min(_CONTENDERS_PER_PICK * count + 50, 2000))
     alike = cosines(weighted(window.words, posts)) >= ALIKE
     free, groups = np.ones(len(posts), dtype=bool), []
     for leader in np.flatnonzero(alike.any(axis=1)):
@@ -98,10 +96,10 @@ def _reversals(task: Task) -> list[Group]:
     return [Group(np.array([post, reversed_by[post]])) for post in np.flatnonzero(reversed_by != NONE)]
 
 
-def _authors(task: Task, values: Floats) -> list[Group]:
+def _authors(task: Task, values: Floats, count: int) -> list[Group]:
     speakers, worthy = task.window.speakers, task.eligible & (values > 0)
     worthy_posts = np.bincount(speakers[worthy], minlength=1)
-    limits = np.maximum(math.ceil(AUTHOR_SHARE * task.count), task.count - (worthy.sum() - worthy_posts))
+    limits = np.maximum(math.ceil(AUTHOR_SHARE * count), count - (worthy.sum() - worthy_posts))
     return [
         Group(np.flatnonzero(speakers == speaker), int(limits[speaker]))
         for speaker in np.flatnonzero(worthy_posts > limits)

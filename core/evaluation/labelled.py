@@ -61,6 +61,7 @@ class Labelled:
     split: str | None = None
     references: tuple[str, ...] = ()
     queries: tuple[Query, ...] = ()
+    weight: float = 1  # in training
 
     @property
     def has_picks(self) -> bool:

@@ -70,6 +70,9 @@ def _unanswered(task: Task, shown: set[int]) -> list[int]:
     """The weightiest open questions that make sense alone, and repeat nothing shown."""
     reading, words = task.reading, task.window.words
     waiting = reading.has("open") & task.eligible & (np.diff(words.content.indptr) > 0)
+    cues = task.window.cues
+    asks = cues["question"] + cues["asks_anyone"] * (cues["problem"] + cues["request"] + cues["first_person"]) > 0
+    waiting &= asks & (cues["leisure"] == 0)
     if task.copies is not None:
         waiting &= task.copies == 1
     waiting[list(shown)] = False

@@ -31,7 +31,7 @@ def _wanted(task: Task, pick: int) -> Iterator[tuple[int, Role]]:
     root = int(reading.links.conversations[pick])
     leans = _subject_words(task, pick) < _STANDS_ALONE or window.cues["leaning"][pick] > 0
     if answers_question(task, pick):
-        yield question, "question"
+        yield question, "question" if reading.has("question")[question] else "parent"
     if window.posts[root].context_only:
         yield root, "parent"
     if reading.has("question")[pick] and not reading.has("open")[pick] and not task.options.author:

@@ -27,11 +27,11 @@ class Coverage(Method):
         return self._model
 
     def select(self, task: Task) -> Selection:
-        solution = solve(formulate(task))
+        solution = solve(formulate(task, self.model.curves))
         return Selection(solution.picks, solution.gap)
 
     @classmethod
     def train(cls, threads: Sequence["Labelled"], out: Path, epochs: int | None = None) -> None:
         from core.scoring.training.pipeline import fit_model
 
-        fit_model(threads, epochs).save(out)
+        fit_model(threads, epochs).model.save(out)

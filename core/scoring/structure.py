@@ -93,7 +93,7 @@ def _exchanges(window: Window, columns: Columns, links: Links) -> Columns:
 def _conversation(window: Window, columns: Columns, links: Links) -> Columns:
     root, speakers, ones = links.conversations, window.speakers, np.ones(len(window))
     count, place = group_total(root, ones), running_total(root, ones)
-    member = root * len(window) + speakers
+    member = np.unique(root * len(window) + speakers, return_inverse=True)[1]
     is_starter = speakers == speakers[root]
     newcomer = 1.0 * (previous(member) == NONE)
 

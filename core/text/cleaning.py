@@ -17,7 +17,7 @@ _HIDDEN = re.compile(
     r"""(?P<code> ```.*?``` | `[^`\n]+` | https?://[^\s|]+ )      # marks mean nothing here
     | \|\|.+?\|\|
     | ~~[^~]+~~
-    | (?<![A-Za-z0-9~/]) ~ (?![\s/~]) [^~\n]+ (?<![\s(]) ~ (?![A-Za-z0-9~/])   # Slack's; not "~5 to ~10"
+    | (?<![\w~/]) ~ (?![\s/~]) [^~\n]+ (?<![\s(]) ~ (?![\w~/])   # Slack's; not "~5 to ~10" or 月曜~水曜
     """,
     re.VERBOSE | re.DOTALL,
 )

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise
 
 from core.text import segmenters
 from core.text.stopwords import STOPWORDS
 from core.text.words import CHUNK, HAS_CJK
 
-_CHINESE_NOUNS = frozenset({"n", "ns", "nt", "nz", "vn", "j", "l"})
-_NO_NOUN = re.compile(r"[a-z]{3,}(?:ed|ly|est)|.*'.*|[\d_].*|.|.{25,}")
+_CHINESE_NOUNS = frozenset({"n", "ns", "nt", "nz", "vn", "j"})
+_NO_NOUN = re.compile(r"[a-z]{3,}(?:ed|ly|est)|.*'.*|[\d_].*|.|.{25,}|(?:mon|tues|wednes|thurs|fri|satur|sun)days?")
+_CHINESE_COMPOUND = 2  # words
 _LONGEST = 12  # characters of a Japanese or Chinese compound
 
 
@@ -46,4 +47,6 @@ def _chinese(chunk: str) -> Iterator[str]:
     tagged = segmenters.chinese_tagged(chunk)
     for nominal, run in groupby(tagged, lambda pair: pair[1] in _CHINESE_NOUNS and pair[0] not in STOPWORDS):
         if nominal:
-            yield "".join(word for word, _ in run)
+            words = [word for word, _ in run]
+            # A lone character is more often a slip of the segmenter than the start of a noun.
+            yield "".join(dropwhile(lambda word: len(word) == 1, words[-_CHINESE_COMPOUND:]))

@@ -38,7 +38,7 @@ _NAMED_VALUES = [
             | key | sig | pwd | pass | auth | code | jwt | hm | session_?id ) = (?P<value>[\w%.~+/=:-]+)""",
         r"(?:bearer|authorization:\ ?basic)\ +(?P<value>(?=[a-z]*[\d_=-])[\w.~+/=-]{12,})",
         # After a colon or an equals sign, any value is a password.
-        rf"""{_PASSWORD} [*_"'`]{{0,2}} (?:\ is)? [ \u3000]{{0,3}} [:=：＝] [*_]{{0,2}} \s{{0,3}}
+        rf"""{_PASSWORD} [*_"'`]{{0,2}} (?:\ is)? [ \u3000]{{0,3}} [:=：＝] [*_]{{0,2}}+ \s{{0,3}}
             (?P<value> "[^"\n]{{1,80}}" | '[^'\n]{{1,80}}' | `[^`\n]{{1,80}}` | 「[^」\n]{{1,80}}」
             | [!-~！-＋－-～]+ | [ぁ-ヿ]+(?=\s|$) )""",
         rf"""{_KEY} [*_"'`]{{0,2}} (?:\ is\ |\ ?[:=：＝]|は|是) \ {{0,3}} ["'`]?
@@ -50,7 +50,7 @@ _NAMED_VALUES = [
 _IN_PROSE = re.compile(
     rf"""{_PASSWORD}
     (?P<link> (?:\ (?:for|to|of|on)(?:\ [^\s]{{1,30}}){{1,4}}?)?
-              (?:(?:\ (?:is|was|are|will\ be|to|now|still|just|changed|set|reset|has\ been))+:?|:)
+              (?:(?:\ (?:is|was|are|will\ be|now|still|has\ been|(?:changed\ |set\ |reset\ )?to))+:?|:)
       | \ ?(?:は|が|を|是|为|為|改成了?|改为|改為|换成了?)[、,，:：]? )?
     [ \u3000]{{0,3}}
     (?P<value> "[^"\n]{{1,80}}" | `[^`\n]{{1,80}}` | [「“][^」”\n]{{1,80}}[」”] | [!-~０-９Ａ-Ｚａ-ｚ]{{3,}} )""",

@@ -20,10 +20,11 @@ class Example:
 
     labelled: Labelled
     window: Window
+    has_acts: bool  # a part of a labelled window is labelled, even if it holds none
 
     @classmethod
     def of(cls, labelled: Labelled) -> "Example":
-        return cls(labelled, Window.of(labelled.thread))
+        return cls(labelled, Window.of(labelled.thread), labelled.has_acts)
 
     @property
     def fold(self) -> int:
@@ -32,7 +33,7 @@ class Example:
     @property
     def is_spoken(self) -> bool:
         """Meeting transcripts have picks, but neither times nor acts."""
-        return not self.labelled.has_acts and not any(post.time for post in self.window.posts)
+        return not self.has_acts and not any(post.time for post in self.window.posts)
 
     def without(self, **blanks: Any) -> "Example":
         """The same, as a source that lacks some fields of a post would give it."""
@@ -40,17 +41,17 @@ class Example:
         return replace(self, window=replace(self.window, posts=posts))
 
     def target(self, name: str) -> Floats:
-        """1 or 0 for each post, or NaN where the labels do not say."""
+        """From 0 to 1 for each post, or NaN where the labels do not say."""
         labelled, labels = self.labelled, self.labelled.labels
         if name == "pick" and labelled.has_picks:
-            return labelled.picks.astype(np.float32)
+            return np.array([label.gold or 0 for label in labels], np.float32)
         if name == "opens" and labelled.has_links:
             return np.array([np.nan if label.context else label.reply_to is None for label in labels])
-        if name == "question" and labelled.has_acts:
+        if name == "question" and self.has_acts:
             answered = {question for label in labels for question in label.answers}
             return np.array(
                 [str(label.id) in answered or "open" in label.acts for label in labels], np.float32
             )
-        if name in ("decision", "action", "open", "answer") and labelled.has_acts:
+        if name in ("decision", "action", "open", "answer") and self.has_acts:
             return labelled.with_act(name).astype(np.float32)
-        return np.full(len(labels), np.nan)
+        return np.full(len(labels), np.nan, dtype=np.float32)

@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import NONE, Floats, Ints, Mask, roots
 from core.conversations.linker import linker_inputs
 from core.conversations.pairs import Pairs
-from core.errors import MatomeError
+from core.scoring.model import load_model
 from core.scoring.network import Batch, Network, softmax
 from core.scoring.signals import Columns
 from core.scoring.training.examples import Example
@@ -31,7 +31,7 @@ def fit_linker(examples: Sequence[Example], columns: Sequence[Columns], epochs: 
         right.append(is_right[posts])
     count = sum(map(len, right))
     if not count:
-        raise MatomeError("the data has no `reply_to`, `answers` or `conversation` to learn links from")
+        return load_model().linker  # the data says nothing of links
     batches = _batches(np.concatenate(inputs), np.concatenate(present), np.concatenate(right))
     return Network.fit((inputs[0].shape[1], *HIDDEN, 1), batches, steps=max(200, epochs * count // BATCH))
 

@@ -1,31 +1,96 @@
 """Fits every part of the model in turn, each on what the earlier parts say of data that they have not seen."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from core.arrays import Floats, Ints, sigmoid
 from core.coverage.curves import Curves
+from core.errors import MatomeError
 from core.evaluation.labelled import Labelled, for_training
+from core.options import Options
+from core.scoring.lexicon import Lexicon
 from core.scoring.model import HEADS, Model
+from core.scoring.network import Network
 from core.scoring.reading import measure, stack
 from core.scoring.signals import signals
-from core.scoring.training.examples import Example
+from core.scoring.training.examples import FOLDS, Example
 from core.scoring.training.links import fit_linker
 from core.scoring.training.scorer import averaged, fit_scorer
+from core.scoring.training.tuning import HeldOut, best_threshold, fit_curves
+from core.scoring.training.variants import variants
 from core.scoring.training.word_traits import fit_lexicons
+from core.task import Task
+
+EPOCHS = 8
 
 
-def fit_model(threads: Sequence[Labelled], epochs: int | None = None) -> Model:
+class Fit(NamedTuple):
+    """The model, and the chat windows that it can be cross-validated on."""
+
+    model: Model
+    held_out: list[HeldOut]
+
+
+class Table(NamedTuple):
+    """A row for each post of some examples."""
+
+    measures: list[str]
+    inputs: Floats
+    targets: Floats
+    weights: Floats
+    folds: Ints
+
+
+def fit_model(threads: Sequence[Labelled], epochs: int | None = None) -> Fit:
+    """The `test` split is left out."""
     examples = [Example.of(labelled) for labelled in for_training(threads) if labelled.labels]
+    picked = [example for example in examples if example.labelled.has_picks]
+    if not any(example.labelled.picks.any() for example in picked):
+        raise MatomeError("no post outside the `test` split has `gold`, so there is nothing to learn from")
     lexicon, lexicons = fit_lexicons(examples)
     unlinked = [example.without(reply_to=None) for example in examples if not example.is_spoken]
-    linker = fit_linker(
-        unlinked, [signals(e.window) | lexicons[e.fold].traits(e.window.words) for e in unlinked]
+    linker = fit_linker(unlinked, [signals(e.window) | lexicons[e.fold].traits(e.window.words) for e in unlinked])
+
+    chats = [example for example in picked if not example.is_spoken] or picked
+    rng = np.random.default_rng(0)
+    table = tabulate([*picked, *(variant for chat in chats for variant in variants(chat, rng))], lexicons, linker)
+    scorers = [
+        fit_scorer(table.inputs, table.targets, _outside(table, fold), epochs or EPOCHS, seed=fold)
+        for fold in range(FOLDS)
+    ]
+    thresholds = _thresholds(tabulate(chats, lexicons, linker), scorers)
+    model = Model(lexicon, linker, averaged(scorers), table.measures, thresholds, Curves())
+    by_fold = [replace(model, lexicon=lexicons[fold], scorer=scorers[fold]) for fold in range(FOLDS)]
+    held_out = [HeldOut(chat, Task(chat.window, Options(), by_fold[chat.fold])) for chat in chats]
+    return Fit(replace(model, curves=fit_curves(held_out)), held_out)
+
+
+def tabulate(examples: Sequence[Example], lexicons: Sequence[Lexicon], linker: Network) -> Table:
+    measured = [measure(example.window, lexicons[example.fold], linker)[0] for example in examples]
+    sizes = [len(example.window) for example in examples]
+    return Table(
+        list(measured[0]),
+        np.ascontiguousarray(np.concatenate([stack(columns) for columns in measured])),
+        np.concatenate([np.stack([example.target(head) for head in HEADS], axis=1) for example in examples]),
+        np.repeat([example.labelled.weight for example in examples], sizes),
+        np.repeat([example.fold for example in examples], sizes),
     )
-    picked = [e for e in examples if e.labelled.has_picks]
-    measured = [measure(e.window, lexicons[e.fold], linker)[0] for e in picked]
-    inputs = np.concatenate([stack(c) for c in measured])
-    targets = np.concatenate([np.stack([e.target(h) for h in HEADS], axis=1) for e in picked])
-    weights = np.concatenate([np.full(len(e.window), 0.1 if e.is_spoken else 1.0) for e in picked])
-    scorer = averaged([fit_scorer(inputs, targets, weights, epochs or 8, seed) for seed in range(3)])
-    return Model(lexicon, linker, scorer, list(measured[0]), dict.fromkeys(HEADS, 0.3), Curves())
+
+
+def _outside(table: Table, fold: int) -> Floats:
+    """The weights, but none in the fold, unless the data is so small that the fold is all of it."""
+    weights = table.weights * (table.folds != fold)
+    return weights if weights.any() else table.weights
+
+
+def _thresholds(table: Table, scorers: Sequence[Network]) -> dict[str, float]:
+    chances = np.empty_like(table.targets)
+    for fold, scorer in enumerate(scorers):
+        chances[table.folds == fold] = sigmoid(scorer(table.inputs[table.folds == fold]))
+    return {
+        head: best_threshold(chances[:, column], table.targets[:, column], table.weights)
+        for column, head in enumerate(HEADS)
+    }

@@ -6,10 +6,12 @@ from functools import partial
 import numpy as np
 
 from core.arrays import Floats, sigmoid
+from core.scoring.model import HEADS
 from core.scoring.network import Batch, Network
 
 HIDDEN, BATCH, DROPOUT = 48, 256, 0.15
 _PRIOR = -2.5  # most posts are none of these
+_EMPHASIS = np.array([2 if head == "pick" else 1 for head in HEADS])
 
 
 def fit_scorer(inputs: Floats, targets: Floats, weights: Floats, epochs: int, seed: int) -> Network:
@@ -43,4 +45,4 @@ def _batches(inputs: Floats, targets: Floats, shares: Floats, seed: int) -> Iter
 
 
 def _gradient(outputs: Floats, targets: Floats) -> Floats:
-    return np.nan_to_num(sigmoid(outputs + _PRIOR) - targets) / len(outputs)
+    return np.nan_to_num(sigmoid(outputs + _PRIOR) - targets) * _EMPHASIS / len(outputs)

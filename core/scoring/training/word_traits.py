@@ -35,13 +35,15 @@ def fit_lexicons(examples: Sequence[Example]) -> tuple[Lexicon, list[Lexicon]]:
 
     Later stages learn from the second kind. The first is too sure of its own training posts.
     """
-    vocabulary = choose_vocabulary([example.window for example in examples])
+    # A window that comes with two kinds of labels still counts once towards a word's three.
+    vocabulary = choose_vocabulary(list({each.labelled.thread.id: each.window for each in examples[::-1]}.values()))
     inputs = csr_array(vstack([vocabulary.encode(example.window.words) for example in examples]))
     inputs.indices, inputs.indptr = inputs.indices.astype(np.int32), inputs.indptr.astype(np.int32)
     folds = np.concatenate([np.full(len(example.window), example.fold) for example in examples])
+    weights = np.concatenate([np.full(len(each.window), each.labelled.weight**0.5) for each in examples])
     targets = [np.concatenate([_target(example, trait) for example in examples]) for trait in TRAITS]
     by_fold = [
-        np.stack([_fit(inputs, np.where(folds == fold, np.nan, target)) for target in targets], axis=1)
+        np.stack([_fit(inputs, np.where(folds == fold, np.nan, target), weights) for target in targets], axis=1)
         for fold in range(FOLDS)
     ]
     # The mean of the folds is on the same scale as each of them, which a fit on all the data is not.
@@ -74,10 +76,13 @@ def _target(example: Example, trait: str) -> Floats:
     return example.target(trait.removeprefix("spoken_"))
 
 
-def _fit(inputs: csr_array, target: Floats) -> Floats:
-    known = np.flatnonzero(~np.isnan(target))
-    if len(np.unique(target[known])) < 2:
+def _fit(inputs: csr_array, target: Floats, weights: Floats) -> Floats:
+    """A post that half the labellers picked counts half as a pick and half as none."""
+    yes, no = np.flatnonzero(target > 0), np.flatnonzero(target < 1)
+    if not len(yes) or not len(no):
         return np.zeros(inputs.shape[1] + 1, dtype=np.float32)
+    rows = np.concatenate([yes, no])
+    shares = np.concatenate([target[yes], 1 - target[no]])
     regression = LogisticRegression(C=2.0, solver="liblinear", dual=True, tol=0.01, random_state=0)
-    regression.fit(inputs[known], target[known])
+    regression.fit(inputs[rows], np.arange(len(rows)) < len(yes), shares * weights[rows])
     return np.append(regression.coef_[0], regression.intercept_).astype(np.float32)
