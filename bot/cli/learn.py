@@ -21,31 +21,36 @@ def evaluate(
     data: Data,
     method: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="See `matome methods`. Repeat it, or use commas. Default: coverage."),
+        Option(metavar="NAME", help="See `matome methods`, or oracle. Several: a,b. Default: coverage."),
     ] = None,
-    model: Annotated[Path | None, Option(metavar="DIR", help="Weights from `matome train`.")] = None,
+    model: Annotated[
+        Path | None, Option(metavar="DIR", help="Weights from `matome train`, or word vectors.")
+    ] = None,
     split: Annotated[
         str | None,
         Option(metavar="NAME", help="train, dev, test or all. Default: test, where a file has one."),
     ] = None,
     posts: Annotated[int | None, Option(min=1, metavar="N", help="At most N picks.")] = None,
+    words: Annotated[
+        int | None, Option(min=1, metavar="N", help="At most N words, for methods that count words.")
+    ] = None,
     format_: Annotated[Literal["text", "json"], Option("--format", help="Tables, or a line a row.")] = "text",
 ) -> None:
     """Score methods on labelled threads.
 
-    Reports on whichever labels the data has: picks, acts, conversations and queries.
+    Reports on whichever labels the data has: picks, written summaries, acts, conversations and queries.
     """
     from core.evaluation import report, tables
     from core.evaluation.labelled import read_labelled
-    from core.methods import DEFAULT_METHOD, load_method
+    from core.methods import DEFAULT_METHOD
 
     names = dict.fromkeys(name.strip() for given in method or [DEFAULT_METHOD] for name in given.split(","))
-    methods = [load_method(name, model) for name in names]
+    methods = [report.contender(name, model, words) for name in names]
     threads = report.in_split(read_labelled(data), split)
     rows = [row for each in methods for row in report.evaluate(threads, each, posts)]
     if not rows:
         raise MatomeError(
-            f"no thread has labels to score {' or '.join(names)} by, such as `gold` on its posts"
+            f"no thread has labels to score {' or '.join(names)} by, such as `gold` or `references`"
         )
     sys.stdout.write(tables.as_json(rows) if format_ == "json" else tables.as_text(rows))
 

@@ -3,16 +3,19 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, TypeVar
 
-from core.engine import prepare
+from core.classical.greedy import GreedyMethod
 from core.errors import MatomeError
 from core.evaluation import trials
 from core.evaluation.labelled import Labelled
+from core.evaluation.oracle import Oracle
+from core.evaluation.rouge import MEASURES, language_of, rouge
 from core.evaluation.scores import Estimate, Score, bootstrap
-from core.methods import DEFAULT_METHOD
+from core.methods import DEFAULT_METHOD, load_method
 from core.methods.base import Method
-from core.options import Act, Options
+from core.options import Act
 
 Table = Literal["picks", "rouge", "acts", "links", "about"]
 _LISTED_ACTS: tuple[Act, ...] = ("decision", "action", "open")
@@ -43,23 +46,45 @@ def in_split(threads: Sequence[Labelled], split: str | None) -> list[Labelled]:
     return chosen
 
 
+def contender(name: str, model: Path | None = None, words: int | None = None) -> Method:
+    """A method or the oracle, limited to summaries of so many words if `words` is given."""
+    method = Oracle() if name == Oracle.name else load_method(name, model)
+    if words is None:
+        return method
+    if not isinstance(method, GreedyMethod):
+        raise MatomeError(f"`{name}` counts posts, not words: use --posts in place of --words")
+    return method.limited_to(words)
+
+
 def evaluate(threads: Sequence[Labelled], method: Method, posts: int | None = None) -> list[Row]:
     """A row for each file and kind of label, and for all the files together."""
     threads = [each for each in threads if each.thread.posts]
-    rows = [*_picks(threads, method, posts), *_queries(threads, method, posts)]
+    if isinstance(method, Oracle):
+        return list(_summaries([each for each in threads if each.references], method, posts))
+    rows = [*_summaries(threads, method, posts), *_queries(threads, method, posts)]
     if method.name == DEFAULT_METHOD:  # the others borrow its acts and conversations
         rows += [*_acts(threads, method), *_links(threads, method)]
     return rows
 
 
-def _picks(threads: Sequence[Labelled], method: Method, posts: int | None) -> Iterator[Row]:
-    def scores(each: Labelled) -> list[tuple[float, ...]]:
-        found = trials.picked(prepare(each.thread, Options(posts), method), method)
-        return [(*Score.of(*trials.compare(found, each.picks)), len(found) / len(each.labels))]
+def _summaries(threads: Sequence[Labelled], method: Method, posts: int | None) -> Iterator[Row]:
+    """The picks against the labelled ones, and their words against the references."""
+    made = {id(e): trials.summary(e, method, posts) for e in threads if e.has_picks or e.references}
 
-    for data, samples in _by_file((each for each in threads if each.has_picks), scores):
+    def pick_scores(each: Labelled) -> list[tuple[float, ...]]:
+        picks = made[id(each)].picks
+        return [(*Score.of(*trials.compare(picks, each.picks)), len(picks) / len(each.labels))]
+
+    def rouge_scores(each: Labelled) -> list[dict[str, Score]]:
+        return [rouge(made[id(each)].text, each.references, language_of(each))]
+
+    for data, samples in _by_file((each for each in threads if each.has_picks), pick_scores):
         figures = dict(zip((*Score._fields, "kept"), bootstrap(samples), strict=True))
         yield Row("picks", data, method.name, len(samples), figures)
+    for data, scores in _by_file((each for each in threads if each.references), rouge_scores):
+        for measure in MEASURES:
+            figures = _named(bootstrap([each[measure] for each in scores]))
+            yield Row("rouge", data, method.name, len(scores), figures, measure)
 
 
 def _acts(threads: Sequence[Labelled], method: Method) -> Iterator[Row]:

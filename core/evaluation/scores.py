@@ -7,6 +7,7 @@ import numpy as np
 
 from core.arrays import Floats
 
+Counts = tuple[int, int, int]  # hits, found and wanted, for `Score.of`
 _RESAMPLES = 2000
 
 

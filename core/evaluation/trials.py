@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,14 +10,30 @@ from core.arrays import Ints, Mask, best
 from core.conversations.linker import Links
 from core.engine import choose, prepare
 from core.evaluation.labelled import Labelled
-from core.evaluation.scores import Score
+from core.evaluation.oracle import Oracle
+from core.evaluation.scores import Counts, Score
 from core.methods.base import Method
 from core.options import Act, Options
 from core.relevance import bm25
 from core.task import Task
 from core.window import Window
 
-Counts = tuple[int, int, int]  # hits, found and wanted, for `Score.of`
+
+class Summary(NamedTuple):
+    """What a method made of a thread."""
+
+    picks: Ints  # positions in the thread
+    text: str  # the words that it wrote, or else its picks whole and in order
+
+
+def summary(labelled: Labelled, method: Method, posts: int | None) -> Summary:
+    if isinstance(method, Oracle):
+        method = method.knowing(labelled)
+    task = prepare(labelled.thread, Options(posts), method)
+    selection = choose(task, method)
+    picks = np.sort(task.window.positions[selection.picks])
+    quoted = "\n".join(labelled.thread.posts[pick].text for pick in picks)
+    return Summary(picks, quoted if selection.summary is None else selection.summary)
 
 
 def picked(task: Task, method: Method) -> Ints:

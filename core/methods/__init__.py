@@ -30,7 +30,19 @@ METHODS = {
     "logistic-resampled": Entry(
         "core.methods.logistic:LogisticResampled", "The same, fitted with picks resampled to 3 in 10"
     ),
-    "lead": Entry("core.methods.baselines:Lead", "The first posts"),
+    "embdist": Entry("core.methods.embdist:EmbDist", "Kobayashi et al.'s distributions of word vectors"),
+    "embdist-ln": Entry("core.methods.embdist:EmbDistLn", "The same, with the logarithm of each distance"),
+    "embdist-exp": Entry(
+        "core.methods.embdist:EmbDistExp", "The same, with the exponential of each distance"
+    ),
+    "docemb": Entry("core.methods.docemb:DocEmb", "Their cosine of summed word vectors"),
+    "sentemb": Entry("core.methods.sentemb:SentEmb", "Kågebäck et al.'s sum of sentence-vector similarities"),
+    "tfidf": Entry("core.methods.tfidf:TfIdf", "Lin and Bilmes's TF-IDF coverage with a diversity reward"),
+    "ensemble": Entry("core.methods.ensemble:Ensemble", "Zhu and Peng's weighted vote of the next four"),
+    "textrank": Entry("core.methods.textrank:TextRank", "PageRank over posts that share words"),
+    "lda": Entry("core.methods.lda:Lda", "The posts whose mix of topics is closest to the whole's"),
+    "mmr": Entry("core.methods.mmr:Mmr", "Maximal marginal relevance: central posts that repeat no pick"),
+    "lead": Entry("core.methods.lead:Lead", "The first posts"),
     "longest": Entry("core.methods.baselines:Longest", "The longest posts"),
     "random": Entry("core.methods.baselines:Random", "Any posts, the same for the same input"),
 }

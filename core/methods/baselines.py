@@ -4,28 +4,24 @@ import zlib
 
 import numpy as np
 
-from core.arrays import Floats
-from core.classical.ranking import Ranking
+from core.arrays import best
+from core.methods.base import Method, Selection
 from core.task import Task
 
 
-class Lead(Ranking):
-    """The first posts."""
-
-    def scores(self, task: Task) -> Floats:
-        return np.zeros(len(task.window))
-
-
-class Longest(Ranking):
+class Longest(Method):
     """The posts with the most characters."""
 
-    def scores(self, task: Task) -> Floats:
-        return np.array([len(post.text) for post in task.window.posts], dtype=np.float64)
+    def select(self, task: Task) -> Selection:
+        lengths = np.array([len(post.text) for post in task.window.posts], dtype=np.float64)
+        return Selection(best(lengths, task.eligible, task.count))
 
 
-class Random(Ranking):
+class Random(Method):
     """Any posts. The text is the seed, so that a window always gives the same ones."""
 
-    def scores(self, task: Task) -> Floats:
+    def select(self, task: Task) -> Selection:
         seed = zlib.crc32("\n".join(task.window.words.spaced).encode(errors="replace"))
-        return np.random.default_rng(seed).random(len(task.window))
+        return Selection(
+            best(np.random.default_rng(seed).random(len(task.window)), task.eligible, task.count)
+        )

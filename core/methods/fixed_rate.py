@@ -3,7 +3,6 @@
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.classical.lengths import scale
 from core.methods.paper import Paper
 from core.task import Task
 
@@ -15,4 +14,4 @@ class FixedRate(Paper):
         return np.ones(len(numbers))
 
     def budget(self, posts: int, task: Task) -> float:
-        return task.options.posts or max(posts / 10 * scale(task.options), 1)
+        return task.options.posts or max(posts / 10 * task.options.scale, 1)

@@ -1,7 +1,6 @@
 """Tanaka et al.'s two baselines: the regression alone."""
 
 from core.arrays import best
-from core.classical.lengths import scale
 from core.classical.regression import WordWeighted
 from core.methods.base import Selection
 from core.task import Task
@@ -12,7 +11,7 @@ class Logistic(WordWeighted):
 
     def select(self, task: Task) -> Selection:
         logits = self.encode(task.window.words) @ self.weights + self.bias
-        likely = round(int((logits[task.eligible] > 0).sum()) * scale(task.options))
+        likely = round(int((logits[task.eligible] > 0).sum()) * task.options.scale)
         return Selection(best(logits, task.eligible, task.options.posts or max(likely, 1)))
 
 

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.classical.lengths import scale
 from core.classical.regression import WordWeighted
 from core.coverage.problem import CoverageProblem
 from core.coverage.solver import solve
@@ -23,7 +22,7 @@ class Paper(WordWeighted):
 
     def budget(self, posts: int, task: Task) -> float:
         """K(n)."""
-        return (0.0192 * posts**2 + 24 * posts) * scale(task.options)
+        return (0.0192 * posts**2 + 24 * posts) * task.options.scale
 
     def select(self, task: Task) -> Selection:
         numbers = np.cumsum([not post.context_only for post in task.window.posts])
