@@ -1,0 +1,102 @@
+"""Times the default digest beside its peers: `python -m benchmarks.engine DATA`. Redraws docs/speed.png."""
+
+import resource
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+import fugashi
+
+from benchmarks.peers import sumy_picks
+from benchmarks.timing import TEXTS, Corpus, row, seconds, table
+from core.engine import summarize, warm_up
+from core.methods import load_method
+from core.options import Options
+from core.thread import Thread
+
+SIZES = (100, 1000, 3000, 10_000, 100_000)
+PEER_SIZES = SIZES[:3]
+START = 5000  # posts into each file; profiling used its beginning
+SUBJECTS = {"English": "macro", "Japanese": "旅行", "Chinese": "教育", "IRC, with times": "grub"}
+PLOT = Path(__file__).parents[1] / "docs" / "speed.png"
+
+Times = dict[str, dict[int, float]]
+
+
+def main(data: Path) -> None:
+    warm_up()
+    corpora = {name: Corpus(data / path) for name, path in TEXTS.items()}
+    ours: Times = {}
+    table("Milliseconds for", *(f"{size:,} posts" for size in SIZES), "100,000 ÷ 10,000", "Peak MB")
+    for name, corpus in corpora.items():
+        times = ours[name] = {size: _digest_seconds(corpus.window(size, START)) for size in SIZES}
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+            peak = fresh.submit(_peak_megabytes, data / TEXTS[name]).result()
+        row(
+            name,
+            *(f"{1000 * each:,.0f}" for each in times.values()),
+            f"{times[100_000] / times[10_000]:.1f}",
+            peak,
+        )
+
+    peers: dict[str, Times] = {"TextRank": {}, "Luhn": {}}
+    table("3,000 posts", "Matome", *(f"sumy {peer}" for peer in peers))
+    for name, corpus in corpora.items():
+        for peer, times_of_peer in peers.items():
+            times_of_peer[name] = {
+                size: seconds(partial(sumy_picks, peer, corpus.window(size, START).posts, 20), runs=1)
+                for size in PEER_SIZES
+            }
+        own, theirs = ours[name][3000], [each[name][3000] for each in peers.values()]
+        row(name, f"{own:.2f} s", *(f"{each:.2f} s ({each / own:.1f}×)" for each in theirs))
+
+    tagger, posts = fugashi.Tagger(), corpora["Japanese"].window(10_000, START).posts
+    lemmas = seconds(lambda: [[word.feature.lemma for word in tagger(post.text)] for post in posts])
+    print(
+        f"\nfugashi's lemmas of 10,000 posts take {lemmas:.2f} s; the digest {ours['Japanese'][10_000] / lemmas:.1f}×."
+    )
+
+    table(
+        "Milliseconds for 10,000 posts", "`--about`", "`--only decisions`", "`--only open`", "`--posts 200`"
+    )
+    for name, corpus in corpora.items():
+        asked = (
+            Options(about=SUBJECTS[name]),
+            Options(only="decision"),
+            Options(only="open"),
+            Options(posts=200),
+        )
+        row(name, *(f"{1000 * _digest_seconds(corpus.window(10_000, START), each):,.0f}" for each in asked))
+    _plot({f"Matome, {name}": times for name, times in ours.items()}, peers)
+
+
+def _digest_seconds(thread: Thread, options: Options | None = None) -> float:
+    work = partial(summarize, thread, options or Options(), load_method())
+    return seconds(work, runs=3 if len(thread.posts) > 3000 else 7)
+
+
+def _peak_megabytes(path: Path) -> int:
+    summarize(Corpus(path).window(SIZES[-1], START), Options(), load_method())
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+
+
+def _plot(ours: Times, peers: dict[str, Times]) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    axes = figure.subplots()
+    for label, times in ours.items():
+        axes.loglog(list(times), list(times.values()), "o-", label=label)
+    for (peer, by_text), style in zip(peers.items(), ("s--", "^:"), strict=True):
+        times = by_text["English"]
+        axes.loglog(list(times), list(times.values()), style, color="grey", label=f"sumy {peer}, English")
+    axes.set(xlabel="Posts", ylabel="Seconds, text in to digest out")
+    axes.grid(alpha=0.3)
+    axes.legend()
+    figure.savefig(PLOT, dpi=110)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
