@@ -60,15 +60,25 @@ def train(
     data: Data,
     out: Annotated[Path, Option(metavar="DIR", help="Where to write the weights.")],
     epochs: Annotated[int | None, Option(min=1, metavar="N", help="For methods that have epochs.")] = None,
+    without: Annotated[
+        list[str] | None,
+        Option(metavar="PART", help="For pointer-generator: attention, copying, coverage or beam-search."),
+    ] = None,
 ) -> None:
-    """Fit a method's weights on labelled threads. The test split is never read."""
-    from core.evaluation.labelled import for_training, read_labelled
+    """Fit a method's weights on labelled threads. The test split's labels are never read."""
+    from core.evaluation.labelled import Labelled, for_training, read_labelled
     from core.methods import method_class
 
     trained = method_class(method)
     if out.exists() and not out.is_dir():  # better said before the work than after
         raise MatomeError(f"{out} is not a folder")
-    if not (threads := for_training(read_labelled(data))):
+    threads = read_labelled(data)
+    if trained.learns_without_labels:
+        threads = [Labelled(each.thread, []) for each in threads]
+    if not (threads := for_training(threads)):
         raise MatomeError("there is no thread to train on outside the test split")
-    trained.train(threads, out, epochs)
+    if without:
+        trained.train_without(without, threads, out, epochs)
+    else:
+        trained.train(threads, out, epochs)
     typer.echo(f"Fitted {method} on {len(threads):,} threads. Use it with --method {method} --model {out}")

@@ -43,6 +43,13 @@ METHODS = {
     "lda": Entry("core.methods.lda:Lda", "The posts whose mix of topics is closest to the whole's"),
     "mmr": Entry("core.methods.mmr:Mmr", "Maximal marginal relevance: central posts that repeat no pick"),
     "lead": Entry("core.methods.lead:Lead", "The first posts"),
+    "saliency": Entry("core.methods.saliency:Saliency", "Denil et al.'s gradient saliency; train it first"),
+    "neural-extractor": Entry(
+        "core.methods.neural_extractor:NeuralExtractor", "Cheng and Lapata's CNN and LSTMs; train it first"
+    ),
+    "pointer-generator": Entry(
+        "core.methods.pointer_generator:Writer", "See et al.'s writer of summaries; train it first"
+    ),
     "longest": Entry("core.methods.baselines:Longest", "The longest posts"),
     "random": Entry("core.methods.baselines:Random", "Any posts, the same for the same input"),
 }

@@ -1,7 +1,7 @@
 """The interface of every method."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -29,6 +29,7 @@ class Method(ABC):
     name: str
     folds_floods: ClassVar[bool] = False
     max_posts: ClassVar[int] = MAX_POSTS
+    learns_without_labels: ClassVar[bool] = False  # `train` then gets every split, and no label
 
     def __init__(self, folder: Path | None = None) -> None:
         """`folder` is `--model`: trained weights or, for some methods, a model's name."""
@@ -47,3 +48,10 @@ class Method(ABC):
     def train(cls, threads: Sequence["Labelled"], out: Path, epochs: int | None = None) -> None:
         """Fit weights into a folder. `threads` holds every split: no label of `test` may be read."""
         raise MatomeError("this method has no weights to fit")
+
+    @classmethod
+    def train_without(
+        cls, parts: Collection[str], threads: Sequence["Labelled"], out: Path, epochs: int | None = None
+    ) -> None:
+        """`train`, with some parts of the model switched off."""
+        raise MatomeError("this method has no parts to switch off")

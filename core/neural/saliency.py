@@ -1,0 +1,103 @@
+"""Denil, Demiraj and de Freitas (2014): the posts that most sway a classifier of whole documents."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from core.arrays import Floats
+from core.errors import MatomeError
+from core.evaluation.labelled import Labelled
+from core.neural.convolution import Convolution, Document, PostEncoder, document_of
+from core.neural.network import Network, Shape, in_pieces
+from core.neural.training import Plan, fit, hold_out, seeded
+from core.neural.vocabulary import common_words
+from core.window import Window
+
+MOST_POSTS = 8  # in a document; a longer thread is cut into several
+_PLAN = Plan(epochs=30, learning_rate=4e-3)
+_DOCUMENTS_AT_ONCE = 128
+
+
+class ClassifierShape(Shape, frozen=True, kw_only=True):
+    """The sizes of a classifier, and the titles that it tells apart."""
+
+    titles: list[str]
+    width: int = 48
+    word_spans: tuple[int, ...] = (1, 3)
+    post_spans: tuple[int, ...] = (1, 2)
+    dropout: float = 0.2
+
+
+class Example(NamedTuple):
+    """A document, and the number of its thread's title."""
+
+    document: Document
+    title: int
+
+
+class Classifier(Network[ClassifierShape, Example]):
+    """A CNN over each post's words, then one over the posts. It never sees which posts matter."""
+
+    method = "saliency"
+    shape_type = ClassifierShape
+
+    def __init__(self, shape: ClassifierShape) -> None:
+        super().__init__(shape)
+        self.posts = PostEncoder(self.vocabulary, shape.width, shape.word_spans, shape.dropout)
+        self.documents = Convolution(shape.width, shape.width, shape.post_spans)
+        self.output = nn.Sequential(nn.Dropout(shape.dropout), nn.Linear(shape.width, len(shape.titles)))
+
+    def forward(self, documents: Sequence[Document], posts: Tensor | None = None) -> Tensor:
+        """Logits, documents by titles. `posts` holds their vectors, if those are at hand."""
+        posts = self.posts(documents) if posts is None else posts
+        return self.output.forward(self.documents(posts, [len(document) for document in documents]))
+
+    def loss(self, batch: Sequence[Example]) -> Tensor:
+        logits = self([example.document for example in batch])
+        return nn.functional.cross_entropy(logits, self.padded([[each.title for each in batch]])[0])
+
+    def title_of(self, document: Document) -> str:
+        return self.shape.titles[self._read(document)[2]]
+
+    def scores(self, document: Document) -> Floats:
+        """Each post's vector times the gradient there: to first order, what the verdict loses without it."""
+        pieces, posts, title = self._read(document)
+        logits = self(pieces, posts.requires_grad_())
+        # The paper's loss against the opposite label, for many classes: the log odds of the predicted one.
+        others = logits.index_fill(1, torch.tensor(title), -torch.inf)
+        (gradient,) = torch.autograd.grad((logits[:, title] - others.logsumexp(1)).sum(), posts)
+        return (gradient * posts.detach()).sum(1).abs().numpy()
+
+    @torch.no_grad()
+    def _read(self, document: Document) -> tuple[list[Document], Tensor, int]:
+        """The document's pieces, the vector of each post, and the title that the pieces agree on."""
+        pieces = in_pieces(document, MOST_POSTS)
+        posts = torch.cat([self.posts(batch) for batch in in_pieces(pieces, _DOCUMENTS_AT_ONCE)])
+        return pieces, posts, int(self(pieces, posts).sum(0).argmax())
+
+
+def train(threads: Sequence[Labelled], epochs: int | None) -> Classifier:
+    """Reads nothing but texts and titles."""
+    titled = [each.thread for each in threads if each.thread.title and each.thread.posts]
+    titles = sorted({thread.title for thread in titled})
+    if len(titles) < 2:
+        raise MatomeError(
+            f"`saliency` learns to tell threads apart by `title`, and needs two titles or more, not {len(titles)}"
+        )
+    examples = [
+        Example(piece, titles.index(thread.title))
+        for thread in titled
+        for piece in in_pieces(document_of(Window.of(thread).words), MOST_POSTS)
+    ]
+    # A `dev` thread's title may be no other's, so documents are held out in place of threads.
+    training, dev = hold_out(examples)
+    shape = ClassifierShape(words=common_words([chain(*each.document) for each in training]), titles=titles)
+    network = seeded(lambda: Classifier(shape))
+    fit(
+        network, training, dev, replace(_PLAN, epochs=epochs or _PLAN.epochs), lambda each: len(each.document)
+    )
+    return network
