@@ -29,7 +29,8 @@ async def matome(chat):
             *command, cwd=folder, env=environment, stdout=log, stderr=log
         )
     try:
-        await until(lambda: chat.server.sessions, patience=60)
+        await until(lambda: chat.server.sessions or process.returncode is not None, patience=60)
+        assert process.returncode is None, (folder / "log").read_text()
         yield process
     finally:
         if process.returncode is None:
