@@ -159,7 +159,7 @@ class PointerGenerator(Network[WriterShape, Example]):
 
 
 def final_distribution(steps: Steps, memory: Memory) -> Tensor:
-    """P(w) over the extended vocabulary: the chance of generating w, plus that of copying it from anywhere."""
+    """P(w) over the extended vocabulary: the chance of generating w, plus that of copying it."""
     new_words = max(0, int(memory.words.max()) + 1 - steps.generated.shape[2])
     generated = nn.functional.pad(steps.generated, (0, new_words))
     return generated.scatter_add(2, memory.words[:, None].expand_as(steps.copied), steps.copied)

@@ -86,7 +86,7 @@ def train(threads: Sequence[Labelled], epochs: int | None) -> Classifier:
     titles = sorted({thread.title for thread in titled})
     if len(titles) < 2:
         raise MatomeError(
-            f"`saliency` learns to tell threads apart by `title`, and needs two titles or more, not {len(titles)}"
+            f"`saliency` tells threads apart by `title`, and needs two titles or more, not {len(titles)}"
         )
     examples = [
         Example(piece, titles.index(thread.title))
