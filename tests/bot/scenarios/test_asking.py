@@ -99,8 +99,9 @@ async def test_filters(chat, release, aiko, ben):
         return {text for text in lines if text in shown}
 
     assert await quoted(about="billing") == {BILLING}
-    assert set() < await quoted(author=ben) <= {DECISION, ACTION}
-    assert set() < await quoted(only="decisions") <= {DECISION, BILLING}
+    # The question may be shown beside any pick, as its context.
+    assert set() < await quoted(author=ben) - {QUESTION} <= {DECISION, ACTION}
+    assert set() < await quoted(only="decisions") - {QUESTION} <= {DECISION, BILLING}
     assert ACTION in await quoted(only="actions")
     assert await quoted(only="open") == {QUESTION}
     assert digest.NO_MATCH.en in await chat.ask(release, aiko, about="giraffes")
