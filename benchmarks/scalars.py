@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from benchmarks.papers import KOBAYASHI, OPINOSIS_WORDS, SENTENCE_SETS
 from core.arrays import Ints
 from core.classical.extractor import Extractor
 from core.classical.terms import term_counts
@@ -27,17 +28,22 @@ from core.options import Options
 
 R = (0, 0.1, 0.2, 0.3, 0.5, 0.7, 1)
 GREEDY_GRIDS: dict[str, dict[str, Sequence[float]]] = {
-    **{name: {"r": R} for name in ("oracle", "embdist", "embdist-ln", "embdist-exp", "docemb", "sentemb")},
+    **{name: {"r": R} for name in KOBAYASHI},
     "tfidf": {"r": R, "saturation": (2, 6, 15), "diversity": (1, 6, 15)},
 }
-OPINOSIS_WORDS = 25
-SENTENCE_SETS = ("vcsum_segments_zh", "cnndm", "poliinfo_ja")
 THREADS_PER_SET = 100
 COUNTS = (1, 2, 3)
 
 
 def main(data: Path) -> None:
-    dev = in_split(read_labelled([data / "summaries/opinosis.jsonl"]), "dev")
+    _fit_greedy(in_split(read_labelled([data / "summaries/opinosis.jsonl"]), "dev"))
+    sets = (in_split(read_labelled([data / f"summaries/{name}.jsonl"]), "train") for name in SENTENCE_SETS)
+    train = [each for threads in sets for each in threads[:THREADS_PER_SET]]
+    _fit_voters(train)
+    _fit_ensemble(train)
+
+
+def _fit_greedy(dev: list[Labelled]) -> None:
     for name, grid in GREEDY_GRIDS.items():
         scores = {}
         for values in product(*grid.values()):
@@ -45,12 +51,9 @@ def main(data: Path) -> None:
             scores[values] = fmean(_recall(each, trials.summary(each, method, None).picks) for each in dev)
         _print_best(f"{name}: {', '.join(grid)}", scores)
 
-    train = [
-        each
-        for name in SENTENCE_SETS
-        for each in in_split(read_labelled([data / f"summaries/{name}.jsonl"]), "train")[:THREADS_PER_SET]
-    ]
-    for voter, field, choices in ((Mmr, "balance", (0.3, 0.5, 0.7, 0.9)), (Lda, "topics", (5, 10, 20, 40))):
+
+def _fit_voters(train: list[Labelled]) -> None:
+    for voter, field, choices in ((Mmr, "balance", (0.3, 0.5, 0.7, 0.9)), (Lda, "topics", (10, 20, 40, 80))):
         recalls = {
             value: fmean(
                 _recall(each, ranking[:count])
@@ -62,7 +65,6 @@ def main(data: Path) -> None:
             for value in choices
         }
         _print_best(f"{voter.__name__}: {field}", recalls)
-    _fit_ensemble(train)
 
 
 def _fit_ensemble(train: list[Labelled]) -> None:
@@ -86,8 +88,11 @@ def _fit_ensemble(train: list[Labelled]) -> None:
 
 
 def _tables() -> Iterator[tuple[tuple[int, ...], ...]]:
-    """Rows of tenths, where Lead and TextRank weigh most at first, and then MMR rises and Lead falls."""
-    rows = [row for row in product(range(1, 8), repeat=len(VOTERS)) if sum(row) == 10]
+    """Rows of tenths, where Lead and TextRank weigh most at first, and then MMR rises and Lead falls.
+
+    No voter has more than 4: one that could outvote the other three would be the whole ensemble.
+    """
+    rows = [row for row in product(range(1, 5), repeat=len(VOTERS)) if sum(row) == 10]
     for table in product([row for row in rows if min(row[:2]) > max(row[2:])], rows, rows):
         lead, _, _, mmr = zip(*table, strict=True)
         if lead[0] > lead[1] >= lead[2] and mmr[0] < mmr[1] <= mmr[2]:

@@ -18,7 +18,7 @@ class Oracle(GreedyMethod):
     """The modified greedy on ROUGE-1 recall. It reads the labels, so it is a ceiling and not a method."""
 
     name = "oracle"
-    r = 0.3
+    r = 0.7
     _labelled: Labelled
 
     def knowing(self, labelled: Labelled) -> Self:

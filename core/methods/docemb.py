@@ -11,7 +11,7 @@ from core.task import Task
 class DocEmb(EmbeddingMethod):
     """Picks the posts whose word vectors sum to the direction of the whole window's."""
 
-    r = 0.3
+    r = 0.5
 
     def objective(self, task: Task, words: list[list[str]]) -> Objective:
         return DocumentCosine(self.vectors.embed(words).sums)

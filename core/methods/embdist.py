@@ -18,7 +18,7 @@ _SAME = 1e-5  # a smaller squared distance is rounding: the word itself, or one 
 class EmbDist(EmbeddingMethod):
     """Picks posts so that every word of the window has a near neighbour among their words. g(x) = x."""
 
-    r = 0.3
+    r = 0.7
 
     def g(self, distances: Floats) -> Floats:
         return distances
@@ -30,7 +30,7 @@ class EmbDist(EmbeddingMethod):
 class EmbDistLn(EmbDist):
     """g(x) = ln x, under which the objective approaches the Kullback-Leibler divergence."""
 
-    r = 0.3
+    r = 1.0
 
     def g(self, distances: Floats) -> Floats:
         return np.log(distances)
@@ -39,7 +39,7 @@ class EmbDistLn(EmbDist):
 class EmbDistExp(EmbDist):
     """g(x) = e^x."""
 
-    r = 0.3
+    r = 0.7
 
     def g(self, distances: Floats) -> Floats:
         return np.exp(distances)

@@ -14,7 +14,7 @@ from core.methods.textrank import TextRank
 
 VOTERS = (Lead, TextRank, Lda, Mmr)
 # Of each voter, for 1, 2, and 3 or more picks. The paper's table is lost; benchmarks/scalars.py fits them.
-WEIGHTS = ((3, 3, 2, 2), (2, 3, 2, 3), (1, 3, 2, 4))
+WEIGHTS = ((3, 4, 1, 2), (2, 2, 2, 4), (2, 3, 1, 4))
 
 
 class Ensemble(Extractor):

@@ -15,7 +15,7 @@ class Lda(Extractor):
     """Picks the posts whose mix of topics is closest, by cosine, to the whole window's."""
 
     max_posts = 50_000
-    topics = 5  # fitted by benchmarks/scalars.py
+    topics = 40  # fitted by benchmarks/scalars.py
 
     def rank(self, counts: csr_array, eligible: Mask, count: int) -> Ints:
         lengths = counts.sum(axis=1)

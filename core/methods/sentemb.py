@@ -11,7 +11,7 @@ from core.task import Task
 class SentEmb(EmbeddingMethod):
     """Picks the posts that are each most like all the others."""
 
-    r = 0.3
+    r = 0.2
 
     def objective(self, task: Task, words: list[list[str]]) -> Objective:
         return SimilaritySum(self.vectors.embed(words).sums)

@@ -18,9 +18,9 @@ class TfIdf(GreedyMethod):
     """Picks posts that resemble many others, from different clusters."""
 
     max_posts = 25_000
-    r = 0.3
-    saturation = 6.0  # a post is covered once the picks are as like it as this many average posts
-    diversity = 6.0
+    r = 0.2
+    saturation = 2.0  # a post is covered once the picks are as like it as this many average posts
+    diversity = 15.0  # lambda; fitted with r and `saturation`
 
     def objective(self, task: Task, words: list[list[str]]) -> Objective:
         posts = unit_rows(tfidf(term_counts(task.window)))
