@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
@@ -43,7 +44,7 @@ def digest(
         str, Option(metavar="NAME", envvar="MATOME_METHOD", help="See `matome methods`.")
     ] = "coverage",
     model: Annotated[
-        Path | None, Option(metavar="DIR", envvar="MATOME_MODEL", help="Weights from `matome train`.")
+        Path | None, Option(metavar="DIR", help="Weights from `matome train`, or word vectors.")
     ] = None,
     format_: Annotated[Format, Option("--format", help="How to write the digest.")] = "text",
     timezone: Annotated[
@@ -81,7 +82,7 @@ def digest(
     from core.engine import summarize
     from core.methods import load_method
 
-    loaded = load_method(method, model)
+    loaded = load_method(method, model or _model_for(method))
     options = Options(posts, length, about, author and author.removeprefix("@"), _ACTS.get(only))
     reports = (
         Report(each, options, summarize(each.thread, options, loaded), language) for each in selections
@@ -99,6 +100,19 @@ def methods() -> None:
 
 
 def dotenv_defaults() -> dict[str, str]:
+    """The model is left to `_model_for`."""
+    return {name: value for name, value in _dotenv_settings().items() if name != "model"}
+
+
+def _model_for(method: str) -> Path | None:
+    """MATOME_MODEL belongs to MATOME_METHOD alone, as it does in chat."""
+    dotenv = _dotenv_settings()
+    its_method = os.environ.get("MATOME_METHOD") or dotenv.get("method", "coverage")
+    model = os.environ.get("MATOME_MODEL") or dotenv.get("model")
+    return Path(model) if model and method == its_method else None
+
+
+def _dotenv_settings() -> dict[str, str]:
     """What `.env` says for the options above. `bot.settings` is slow to import, and checks the bot's too."""
     if not Path(".env").is_file():
         return {}
