@@ -13,6 +13,8 @@ _HONORIFIC = (
 )
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _NAME_PART = re.compile(rf"[{_HAN}{_KANA}]+|[^\W\d_{_HAN}{_KANA}]+")
+_WORD_START = "(?:^|ha|ga|wo|ni|de|to|no|mo)"  # or a particle
+_INLINE_CODE = re.compile("`[^`]+`")
 _ASIDE = re.compile(r"[(\[|/@].*")  # as in "Ben (on leave)"
 _KANA_ADDRESS = re.compile(rf"([{_KANA}]{{2,12}}?){_HONORIFIC}")
 # Hepburn spelling and long vowels, brought to the form of Unicode's names for the kana.
@@ -36,7 +38,12 @@ class Names:
         pieces = {piece for name in whole for piece in _NAME_PART.findall(name)}
         forms = [form for name in whole | pieces for form in _forms(name)]
         self._pattern = re.compile("|".join(forms) or "(?!)", re.MULTILINE)
-        self._sounds = tuple(_sound(name) for name in pieces if name.isascii() and len(name) > 2)
+        sounds = [
+            _sound(name) for name in pieces if len(name) > 1 and re.fullmatch(f"[A-Za-z]+|[{_KANA}]+", name)
+        ]
+        # A name that begins with a vowel is often the end of another: Itō, Saitō.
+        endings = [(_WORD_START if sound[0] in "aiueo" else "") + sound for sound in sounds if len(sound) > 2]
+        self._sounds = re.compile(f"(?:{'|'.join(endings) or '(?!)'})$")
         # Most messages hold no part of any name, and need no closer look.
         hints = [re.escape(name[0] if _is_han(name) else name) for name in whole | pieces]
         self._hint = re.compile("|".join([*hints, _HONORIFIC]), re.IGNORECASE)
@@ -46,10 +53,10 @@ class Names:
         if not self._hint.search(_fold(text)):
             return False
         split = parts(text)
-        prose = "" if split.is_quotation else _fold(split.prose)
+        prose = "" if split.is_quotation else _fold(_INLINE_CODE.sub(" ", split.prose))
         if self._pattern.search(prose):
             return True
-        return any(_sound(_romanize(kana)).endswith(self._sounds) for kana in _KANA_ADDRESS.findall(prose))
+        return any(self._sounds.search(_sound(kana)) for kana in _KANA_ADDRESS.findall(prose))
 
 
 def _fold(text: str) -> str:
@@ -78,7 +85,8 @@ def _forms(name: str) -> list[str]:
     if len(name) < 2:
         return []
     if re.search(f"[{_HAN}{_KANA}]", name):
-        return [f"{literal} ?{_HONORIFIC}", f"^{literal}[、,:]"]
+        boundary = f"(?<![{_KANA}])" if name[0] in "あいうえお" else ""
+        return [f"{boundary}{literal} ?{_HONORIFIC}", f"^{literal}[、,:]"]
     word = rf"(?<![A-Za-z0-9_@#./-])(?i:{literal})(?![A-Za-z0-9_]|\.\w)"
     forms = [
         rf"{word}(?: ?{_HONORIFIC}|-?san\b|-(?:kun|chan|sama)\b)",
@@ -92,15 +100,12 @@ def _forms(name: str) -> list[str]:
     return forms
 
 
-def _romanize(kana: str) -> str:
-    letters = ""
-    for name in (unicodedata.name(each).lower().split() for each in kana if each not in "っー"):
-        letters = (letters[:-1] if "small" in name else letters) + name[-1]
-    return letters
-
-
-def _sound(letters: str) -> str:
-    letters = letters.lower()
+def _sound(name: str) -> str:
+    """One spelling for a name in kana and in Latin letters."""
+    letters = name.lower() if name.isascii() else ""
+    for kana in "" if letters else re.sub("[っー]", "", name):
+        words = unicodedata.name(kana).lower().split()  # such as "hiragana letter small ya"
+        letters = (letters[:-1] if "small" in words else letters) + words[-1]
     for pattern, plain in _SPELLINGS:
         letters = pattern.sub(plain, letters)
     return letters

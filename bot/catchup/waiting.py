@@ -17,6 +17,9 @@ from bot.store.tables import EPOCH, messages
 PROMPT = timedelta(hours=1)  # the very next message in a channel, if it comes this soon, is an answer
 
 Reason = Literal["mention", "group", "name", "reply"]
+Position = tuple[datetime, str]  # of a message in its channel
+
+_NEVER: Position = (EPOCH, "")
 
 
 class Waiting(NamedTuple):
@@ -60,26 +63,28 @@ def own_messages(connection: Connection, workspace: str, person: str) -> dict[Pl
 
 def find(source: Source, person: Addressee, own: list[Own]) -> Iterator[Waiting]:
     started = [each.id for each in source.context.values() if each.author_id == person.id]
-    last_word = dict.fromkeys(started, EPOCH)  # in each thread of theirs; a message may yet start one
-    last_called: dict[str, datetime] = {}  # whom they have mentioned outside threads
-    for mine in sorted(own, key=lambda each: each.time):
-        last_word[mine.thread or mine.id] = mine.time
+    last_word = dict.fromkeys(started, _NEVER)  # in each thread of theirs; any message may yet start one
+    last_called: dict[str, Position] = {}  # when they last mentioned each person, outside threads
+    for mine in sorted(own, key=_position):
+        last_word[mine.thread or mine.id] = _position(mine)
         if not mine.thread:
-            last_called |= dict.fromkeys(mine.mentions, mine.time)
+            last_called |= dict.fromkeys(mine.mentions, _position(mine))
     theirs = {*started, *(mine.id for mine in own)}
     answered = {mine.reply_to for mine in own} | _answered_at_once(source, person.id)
 
     for message in source.quotable.values():
-        if message.author_id == person.id or message.id in answered:
-            continue
-        spoke = last_word.get(message.thread or message.id, EPOCH)
-        if spoke > message.time or (
-            not message.thread and last_called.get(message.author_id, EPOCH) > message.time
-        ):
+        spoke = last_word.get(message.thread or message.id, _NEVER)
+        if not message.thread:
+            spoke = max(spoke, last_called.get(message.author_id, _NEVER))
+        if message.author_id == person.id or message.id in answered or spoke > _position(message):
             continue
         is_reply = message.thread in last_word or message.reply_to in theirs
         if reason := _calls(message, person) or ("reply" if is_reply else None):
             yield Waiting(reason == "reply", message.time, source.place.channel, message.id, reason)
+
+
+def _position(message: Own | Stored) -> Position:
+    return message.time, message.id
 
 
 def _calls(message: Stored, person: Addressee) -> Reason | None:

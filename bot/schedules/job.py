@@ -74,6 +74,10 @@ async def _run(runtime: Runtime, schedule: Schedule, run: Run) -> None:
         key = f"{schedule.id}/{run.due.isoformat()}"
         place, parts = await _deliver(runtime, schedule, schedule.plan.destination, document.reply, key)
     except RefusedError as refusal:
+        if (
+            refusal.reason is service_words.METHOD_UNAVAILABLE
+        ):  # the operator's to fix, and perhaps one worker's
+            raise
         with suppress(GoneError, NotJoinedError):
             await outbox.withdraw()
         await _pause(runtime, schedule, refusal)
@@ -146,7 +150,9 @@ async def _deliver(
 async def _pause(runtime: Runtime, schedule: Schedule, refusal: RefusedError) -> None:
     reason = refusal.reason(schedule.language, **refusal.values)
     await runtime.store.write(runs.pause, schedule, reason, runtime.now())
-    log.warning("Paused schedule %d of %s: %s", schedule.number, schedule.workspace, refusal)
+    cause = refusal.reason("en", **refusal.values)
+    log.warning("Paused schedule %d of %s: %s", schedule.number, schedule.workspace, cause)
+    await attempt(runtime, schedule.id)
 
 
 async def _notify(runtime: Runtime, schedule: Schedule) -> None:

@@ -58,12 +58,12 @@ class Workers:
         }
         lost |= {job.id: job for job in await self._stuck()}
         for job in lost.values():
-            log.warning("Recovering job %s from a worker that has stopped", job.id)
             with suppress(ConnectorException):  # another process was quicker
                 try:
                     await self._jobs.retry_job(job)
                 except UniqueViolation:  # its schedule has been queued again
                     await self._jobs.finish_job(job, Status.ABORTED, delete_job=True)
+                log.warning("Recovered job %s from a worker that has stopped", job.id)
         return RECOVERY_SECONDS
 
     async def finish(self) -> None:

@@ -1,8 +1,8 @@
 import os
-import secrets
 
 import pytest
-from sqlalchemy import create_engine, make_url
+
+from tests.bot.postgres import empty_schema
 
 POSTGRES_URL = os.environ.get("MATOME_TEST_POSTGRES_URL")
 
@@ -17,15 +17,8 @@ def postgres_url():
     """An empty schema of its own, on the server that MATOME_TEST_POSTGRES_URL names."""
     if not POSTGRES_URL:
         pytest.skip("MATOME_TEST_POSTGRES_URL is not set")
-    url, schema = make_url(POSTGRES_URL), f"test_{secrets.token_hex(6)}"
-    server = create_engine(url.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT")
-    with server.connect() as connection:
-        connection.exec_driver_sql(f"CREATE SCHEMA {schema}")
-        yield url.update_query_dict({"options": f"-csearch_path={schema}"}).render_as_string(
-            hide_password=False
-        )
-        connection.exec_driver_sql(f"DROP SCHEMA {schema} CASCADE")
-    server.dispose()
+    with empty_schema(POSTGRES_URL) as url:
+        yield url
 
 
 @pytest.fixture(params=["sqlite", "postgres"] if POSTGRES_URL else ["sqlite"])
