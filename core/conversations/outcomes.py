@@ -4,12 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import NONE, Ints, Mask, best
-from core.coverage.likeness import cosines, weighted
+from core.arrays import NONE, Ints, Mask
+from core.conversations.reversals import reversed_by
 from core.scoring.reading import Reading
 
-_MOST_DECISIONS = 1500  # compared pair by pair
-_SAME_SUBJECT, _SAME_SUBJECT_IN_CONVERSATION = 0.15, 0.04
 _SHORT_VERDICT = 4  # subject words; a longer "that worked" says how, and is worth quoting
 
 
@@ -27,27 +25,7 @@ class Outcomes(NamedTuple):
 
 
 def outcomes(reading: Reading) -> Outcomes:
-    return Outcomes(_reversals(reading), *_verdicts(reading))
-
-
-def _reversals(reading: Reading) -> Ints:
-    """A decision that speaks of a change reverses the earlier decision most like it."""
-    window, chance = reading.window, reading.chances["decision"]
-    threshold = reading.model.thresholds["decision"]
-    posts = np.sort(best(chance, chance >= threshold / 2, _MOST_DECISIONS))
-    reversed_by = np.full(len(window), NONE)
-    changes = np.flatnonzero((window.cues["reversal"][posts] > 0) & (window.cues["question"][posts] == 0))
-    if not len(changes):
-        return reversed_by
-    likeness = cosines(weighted(window.words, posts))
-    conversations, channels = reading.links.conversations[posts], window.channels[posts]
-    for change in changes[changes > 0]:
-        together = conversations[:change] == conversations[change]
-        margin = likeness[change, :change] - np.where(together, _SAME_SUBJECT_IN_CONVERSATION, _SAME_SUBJECT)
-        margin[channels[:change] != channels[change]] = -1
-        if margin.max() > 0:
-            reversed_by[posts[margin.argmax()]] = posts[change]
-    return reversed_by
+    return Outcomes(reversed_by(reading), *_verdicts(reading))
 
 
 def _verdicts(reading: Reading) -> tuple[Mask, Mask, Mask]:
@@ -55,8 +33,8 @@ def _verdicts(reading: Reading) -> tuple[Mask, Mask, Mask]:
     speakers, cues, questions = window.speakers, window.cues, reading.questions
     # A verdict answers a post that answers the same author's question.
     is_verdict = (questions[parents] != NONE) & (speakers[questions[parents]] == speakers)
-    failed = is_verdict & (cues["not_solved"] > 0)
-    worked = is_verdict & (cues["solved"] > 0) & ~failed & (cues["question"] == 0)
+    failed = is_verdict & (cues["refutes"] > 0)
+    worked = is_verdict & (cues["solved"] > 0) & (cues["refutes"] + cues["question"] == 0)
     confirmed, refuted = np.zeros(len(window), dtype=bool), np.zeros(len(window), dtype=bool)
     confirmed[parents[worked]] = True
     refuted[parents[failed]] = True

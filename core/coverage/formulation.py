@@ -13,7 +13,7 @@ from core.floods import FLOOD
 from core.task import Task
 
 ALIKE = 0.7  # the cosine from which two posts say the same
-AUTHOR_SHARE = 0.6  # of a digest, while others have something to say
+AUTHOR_SHARE = 0.7  # of a digest, while others have something to say
 _ASKED_FOR_FLOOR = 0.02  # a reader who names a count wants more than the best
 _CONTENDERS_PER_PICK = 8
 

@@ -21,6 +21,17 @@ def cosines(rows: csr_array) -> Floats:
     return np.asarray(products / norms / norms[:, None])
 
 
+def row_cosines(first: csr_array, second: csr_array) -> Floats:
+    """Between each row and the other matrix's row at the same place."""
+    norms = np.sqrt((first * first).sum(axis=1) * (second * second).sum(axis=1))
+    return np.asarray((first * second).sum(axis=1) / norms.clip(1e-9))
+
+
+def in_context(words: Words, posts: Ints, parents: Ints) -> csr_array:
+    """As `weighted`, with the words of what each post answers: "no, drop it" names no subject."""
+    return weighted(words, posts) + weighted(words, parents[posts]) + weighted(words, parents[parents[posts]])
+
+
 def weighted(words: Words, posts: Ints) -> csr_array:
     """These posts by terms: the rarity of each subject word that a post has."""
     rows = words.content[posts]

@@ -9,10 +9,10 @@ from core.coverage.program import Program
 from core.coverage.relaxation import Relaxation, relax
 
 ALWAYS_EXACT = 200  # up to this many posts, the optimum is proven
-# Beyond it, HiGHS sees the incumbent and some of the most promising other posts; then more, if the gap is wide.
-SPARE_POSTS = (20, 100)
+# Beyond it, HiGHS sees the incumbent and the most promising posts; then more of them, if the gap is still wide.
+CORE_SIZES = (36, 120)
 SMALL_GAP = 0.005
-MAX_NODES = 200
+MAX_NODES = 1000
 
 
 def solve(problem: CoverageProblem) -> Solution:
@@ -23,9 +23,9 @@ def solve(problem: CoverageProblem) -> Solution:
     relaxation = relax(program, greedy(program), enough=program.most)
     incumbent, bound = relaxation.incumbent, relaxation.bound
     exact = len(program) <= ALWAYS_EXACT or incumbent is NO_SOLUTION
-    for spare in (None,) if exact else SPARE_POSTS:
+    for size in (None,) if exact else CORE_SIZES:
         if bound - incumbent.objective > TOLERANCE + (0 if exact else SMALL_GAP * abs(bound)):
-            incumbent, bound = _search(relaxation, incumbent, spare)
+            incumbent, bound = _search(relaxation, incumbent, size)
     if incumbent is NO_SOLUTION:
         raise InfeasibleError(f"no {program.least} posts fit the budget and the groups together")
     picks = _without_idle_posts(program, incumbent.picks)
@@ -33,14 +33,13 @@ def solve(problem: CoverageProblem) -> Solution:
     return Solution(picks, objective, max(bound, objective))
 
 
-def _search(relaxation: Relaxation, incumbent: Incumbent, spare: int | None) -> tuple[Incumbent, float]:
+def _search(relaxation: Relaxation, incumbent: Incumbent, size: int | None) -> tuple[Incumbent, float]:
     from core.coverage.ilp import solve_exactly  # slow to import, and many problems end at the bound
 
     program = relaxation.program
     in_core = np.isin(program.posts, incumbent.picks)
-    others = np.flatnonzero(~in_core)
-    in_core[others[np.argsort(-relaxation.profits[others], kind="stable")][:spare]] = True
-    found, bound = solve_exactly(program.among(np.flatnonzero(in_core))[0], MAX_NODES if spare else None)
+    in_core[np.argsort(-relaxation.profits, kind="stable")[:size]] = True
+    found, bound = solve_exactly(program.among(np.flatnonzero(in_core))[0], MAX_NODES if size else None)
     bound = min(relaxation.bound, float(relaxation.post_bounds[~in_core].max(initial=bound)))
     return (found if found.objective > incumbent.objective + TOLERANCE else incumbent), bound
 

@@ -36,6 +36,7 @@ class LabelledPost(Struct, frozen=True):
     gold: float | None = None
     acts: list[str] = []
     answers: list[str] = []
+    reverses: list[str] | None = None  # on a decision, where that was labelled: the earlier ones it replaces
     conversation: str | int | None = None
     reply_to_all: list[str] = []
     context: bool = False

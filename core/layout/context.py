@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 
 from core.arrays import NONE, best
 from core.digest import Role
@@ -78,9 +77,9 @@ def _subject_words(task: Task, post: int) -> int:
     return int(starts[post + 1] - starts[post])
 
 
-def _kinds(task: Task, post: int) -> list[int]:
+def _kinds(task: Task, post: int) -> set[int]:
     words = task.window.words
-    return list(np.take(words.kinds, words.ids[words.offsets[post] : words.offsets[post + 1]]))
+    return set(words.kinds[words.ids[words.offsets[post] : words.offsets[post + 1]]].tolist())
 
 
 def _has_link(task: Task, post: int) -> bool:

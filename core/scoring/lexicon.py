@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from core.arrays import NONE, Floats, Ints, take
 from core.text.words import Words
 
-TRAITS = ("pick", "decision", "action", "question", "answer", "opens", "spoken_pick")
+TRAITS = ("pick", "decision", "action", "question", "answer", "opens", "reverses", "spoken_pick")
 EDGE = 0  # the term before a text's first and after its last
 
 

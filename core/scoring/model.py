@@ -24,12 +24,13 @@ class Model:
     lexicon: Lexicon
     linker: Network
     scorer: Network
+    reversal: Network
     measures: list[str]  # the scorer's inputs, in order
     thresholds: dict[str, float]  # the chance from which a post counts as having each of HEADS
     curves: Curves
 
     def save(self, folder: Path) -> None:
-        networks = {"linker": self.linker, "scorer": self.scorer}
+        networks = {"linker": self.linker, "scorer": self.scorer, "reversal": self.reversal}
         save_arrays(
             folder,
             _NAME,
@@ -59,6 +60,7 @@ def load_model(folder: Path | None = None) -> Model:
         Lexicon(vocabulary, arrays["traits"].astype(np.float32), arrays["specificity"].astype(np.float32)),
         _network(arrays, "linker"),
         _network(arrays, "scorer"),
+        _network(arrays, "reversal"),
         arrays.strings("measures"),
         dict(zip(HEADS, arrays["thresholds"].tolist(), strict=True)),
         Curves(**{field.name: float(arrays[field.name]) for field in fields(Curves)}),

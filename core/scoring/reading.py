@@ -27,6 +27,7 @@ class Reading:
     model: Model
     links: Links
     chances: dict[str, Floats]  # for each of HEADS
+    reverses: Floats  # how much its words are those of a change of mind
 
     def has(self, head: str) -> Mask:
         return self.chances[head] >= self.model.thresholds[head]
@@ -51,7 +52,7 @@ def read(window: Window, model: Model) -> Reading:
     columns, links = measure(window, model.lexicon, model.linker)
     if list(columns) != model.measures:
         raise MatomeError("these weights are from another version: make them again with `matome train`")
-    return Reading(window, model, links, chances(window, model.scorer(stack(columns))))
+    return Reading(window, model, links, chances(window, model.scorer(stack(columns))), columns["word_reverses"])
 
 
 def measure(window: Window, lexicon: Lexicon, linker: Network) -> tuple[Columns, Links]:

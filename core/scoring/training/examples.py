@@ -47,6 +47,8 @@ class Example:
             return np.array([label.gold or 0 for label in labels], np.float32)
         if name == "opens" and labelled.has_links:
             return np.array([np.nan if label.context else label.reply_to is None for label in labels])
+        if name == "reverses":
+            return np.array([np.nan if label.reverses is None else bool(label.reverses) for label in labels])
         if name == "question" and self.has_acts:
             answered = {question for label in labels for question in label.answers}
             return np.array(

@@ -18,6 +18,7 @@ from core.scoring.reading import measure, stack
 from core.scoring.signals import signals
 from core.scoring.training.examples import FOLDS, Example
 from core.scoring.training.links import fit_linker
+from core.scoring.training.reversals import fit_reversal
 from core.scoring.training.scorer import averaged, fit_scorer
 from core.scoring.training.tuning import HeldOut, best_threshold, fit_curves
 from core.scoring.training.variants import variants
@@ -62,10 +63,17 @@ def fit_model(threads: Sequence[Labelled], epochs: int | None = None) -> Fit:
         for fold in range(FOLDS)
     ]
     thresholds = _thresholds(tabulate(chats, lexicons, linker), scorers)
-    model = Model(lexicon, linker, averaged(scorers), table.measures, thresholds, Curves())
-    by_fold = [replace(model, lexicon=lexicons[fold], scorer=scorers[fold]) for fold in range(FOLDS)]
-    held_out = [HeldOut(chat, Task(chat.window, Options(), by_fold[chat.fold])) for chat in chats]
+    model = Model(lexicon, linker, averaged(scorers), Network([]), table.measures, thresholds, Curves())
+    model = replace(model, reversal=fit_reversal(_held_out(chats, model, lexicons, scorers)))
+    held_out = _held_out(chats, model, lexicons, scorers)
     return Fit(replace(model, curves=fit_curves(held_out)), held_out)
+
+
+def _held_out(
+    examples: Sequence[Example], model: Model, lexicons: Sequence[Lexicon], scorers: Sequence[Network]
+) -> list[HeldOut]:
+    by_fold = [replace(model, lexicon=lexicons[fold], scorer=scorers[fold]) for fold in range(FOLDS)]
+    return [HeldOut(each, Task(each.window, Options(), by_fold[each.fold])) for each in examples]
 
 
 def tabulate(examples: Sequence[Example], lexicons: Sequence[Lexicon], linker: Network) -> Table:

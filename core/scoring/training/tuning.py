@@ -15,11 +15,11 @@ from core.task import Task
 
 _GRID = {
     "posts_rate": (0.09, 0.1, 0.11, 0.12),  # a digest is about one post in ten
-    "floor": (0.02, 0.05, 0.1, 0.15),
+    "floor": (0.05, 0.1, 0.15),
     "word_weight": (0.02, 0.1, 0.3),
     "topic_weight": (0.02, 0.1, 0.3),
-    "window_rate": (-0.5, -0.1, 0.1, 0.5),
-    "conversation_rate": (-0.5, -0.1, 0.1, 0.5),
+    "window_rate": (-1, -0.3, 0, 0.3, 1),
+    "conversation_rate": (-1, -0.3, 0, 0.3, 1),
 }
 
 
@@ -43,7 +43,7 @@ def best_threshold(chances: Floats, targets: Floats, weights: Floats) -> float:
 
 def fit_curves(held_out: Sequence[HeldOut]) -> Curves:
     """One constant at a time, by the F-score of the digests themselves."""
-    weights = [each.example.labelled.weight for each in held_out]
+    weights = [each.example.labelled.weight * len(each.task.window) for each in held_out]
     curves = Curves()
     for name, values in _GRID.items():
         trials = [replace(curves, **{name: value}) for value in values]

@@ -29,7 +29,10 @@ def variants(example: Example, rng: np.random.Generator) -> Iterator[Example]:
     start = rng.integers(size)
     yield _part(lighter, (np.arange(size) >= start) & (np.arange(size) < start + rng.integers(5, 30)))
     # A channel that is seldom used has a greater share of posts that matter.
-    odds = 1 + 4 * example.labelled.picks + 4 * np.array([bool(label.acts) for label in example.labelled.labels])
+    matters = example.labelled.picks | [bool(label.acts) for label in example.labelled.labels]
+    if matters.any():
+        yield _at_pace(_part(lighter, matters).without(reply_to=None), rng)
+    odds = 1 + 6 * matters
     for count in _SHORT_SIZES:
         kept = np.isin(np.arange(size), rng.choice(size, min(count, size), replace=False, p=odds / odds.sum()))
         scattered = _part(lighter if count > 4 else example, kept).without(reply_to=None)

@@ -1,0 +1,28 @@
+"""Fits the model that tells a reversal from two decisions that both stand."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from core.conversations.reversals import decision_pairs, pair_measures
+from core.scoring.model import load_model
+from core.scoring.network import Network
+from core.scoring.training.tuning import HeldOut
+
+
+def fit_reversal(held_out: Sequence[HeldOut]) -> Network:
+    """Where reversals are not labelled, a picked post is known to stand."""
+    inputs, targets = [], []
+    for example, task in held_out:
+        labels, picks = example.labelled.labels, example.labelled.picks
+        earlier, later = decision_pairs(task.reading)
+        known = picks[earlier] | any(label.reverses is not None for label in labels)
+        if known.any():
+            earlier, later = earlier[known], later[known]
+            inputs.append(pair_measures(task.reading, earlier, later))
+            targets += [labels[i].id in (labels[j].reverses or ()) for i, j in zip(earlier, later, strict=True)]
+    if len(set(targets)) < 2:
+        return load_model().reversal
+    regression = LogisticRegression(C=3, max_iter=1000).fit(np.concatenate(inputs), targets)
+    return Network([np.append(regression.coef_[0], regression.intercept_).astype(np.float32)[:, None]])
