@@ -4,12 +4,13 @@ It prints the tables of docs/evaluation.md, all from `test` splits. PAPER is tan
 """
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.timing import row, table
 from core.arrays import Floats
 from core.evaluation import trials
 from core.evaluation.labelled import Labelled, read_labelled
@@ -42,39 +43,33 @@ def tanaka(data: Path) -> None:
             for name, its_cells in cells.items():
                 method = load_method(name, Path(folder) if name in TANAKA else None)
                 picks = next(
-                    row for row in evaluate(in_split(threads, "test"), method) if row.table == "picks"
+                    each for each in evaluate(in_split(threads, "test"), method) if each.table == "picks"
                 )
                 its_cells += [_with_interval(picks.figures["f"]), _percent(picks.figures["kept"].value)]
-    heads = ["Method", "Their F", "Kept, %", "slack_ja F", "Kept, %", "gnue_irc F", "Kept, %"]
-    _print_table(heads, ([f"`{name}`", *its_cells] for name, its_cells in cells.items()))
+    table("Method", "Their F", "Kept, %", "slack_ja F", "Kept, %", "gnue_irc F", "Kept, %")
+    for name, its_cells in cells.items():
+        row(f"`{name}`", *its_cells)
 
 
 def kobayashi(data: Path) -> None:
     threads, measures = _test_split(data, "opinosis"), [f"ROUGE-{size}" for size in (1, 2, 3, 4)]
     recalls = {name: _recalls(threads, contender(name, words=OPINOSIS_WORDS), measures) for name in KOBAYASHI}
-    rows = (
-        [
-            f"`{name}`",
-            *map(_percent, table.mean(axis=0)),
-            _margin(table[:, 0], recalls["tfidf"][:, 0]) if name != "tfidf" else "",
-        ]
-        for name, table in recalls.items()
-    )
-    _print_table(["Method", *measures, "ROUGE-1 over `tfidf`"], rows)
+    table("Method", *measures, "ROUGE-1 over `tfidf`")
+    for name, scores in recalls.items():
+        margin = _margin(scores[:, 0], recalls["tfidf"][:, 0]) if name != "tfidf" else ""
+        row(f"`{name}`", *map(_percent, scores.mean(axis=0)), margin)
 
 
 def zhu(data: Path) -> None:
-    rows = []
-    for name in SENTENCE_SETS:
-        threads = _test_split(data, name)
+    measures = ["ROUGE-1", "ROUGE-2", "ROUGE-L"]
+    table("Data", "N", *(f"`{name}`" for name in ZHU), "Margin", "Theirs")
+    for file in SENTENCE_SETS:
+        threads = _test_split(data, file)
         for count, published in ZHU_MARGINS.items():
-            tables = [
-                _recalls(threads, load_method(m), ["ROUGE-1", "ROUGE-2", "ROUGE-L"], count) for m in ZHU
-            ]
-            *singles, ensemble = (table[:, 0] for table in tables)
-            cells = [" / ".join(map(_percent, table.mean(axis=0))) for table in tables]
-            rows.append([name, str(count), *cells, _margin(ensemble, max(singles, key=np.mean)), published])
-    _print_table(["Data", "N", *(f"`{name}`" for name in ZHU), "Margin", "Theirs"], rows)
+            recalls = [_recalls(threads, load_method(name), measures, count) for name in ZHU]
+            *singles, ensemble = (scores[:, 0] for scores in recalls)
+            cells = (" / ".join(map(_percent, scores.mean(axis=0))) for scores in recalls)
+            row(file, count, *cells, _margin(ensemble, max(singles, key=np.mean)), published)
 
 
 def _test_split(data: Path, name: str) -> list[Labelled]:
@@ -104,11 +99,6 @@ def _with_interval(figure: Estimate, sign: str = "") -> str:
 
 def _percent(share: float, sign: str = "") -> str:
     return f"{100 * share:{sign}.1f}"
-
-
-def _print_table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    head, *lines = (f"| {' | '.join(cells)} |" for cells in (heads, *rows))
-    print(head, "|---" * len(heads) + "|", *lines, "", sep="\n", flush=True)
 
 
 def main(data: Path, names: Sequence[str] = ()) -> None:

@@ -55,9 +55,10 @@ class WordWeighted(Method):
             raise MatomeError(f"no word is in {MIN_WINDOWS} threads, so none can have a weight")
         numbers = _numbered(terms)
         posts = csr_array(vstack([_encode(window.words, numbers) for window in windows]))
+        uses = np.repeat([float(each.weight) for each in labelled], [len(window) for window in windows])
         fitted = {
-            "plain": _fit(posts, picked, np.ones(len(picked))),
-            "resampled": _fit(posts, picked, _resampled(picked)),
+            "plain": _fit(posts, picked, uses),
+            "resampled": _fit(posts, picked, _resampled(picked, uses)),
         }
         save_arrays(out, _FILE, {"terms": terms, **fitted})
 
@@ -73,16 +74,16 @@ def _encode(words: Words, numbers: dict[str, int]) -> csr_array:
     return csr_array((np.ones(known.sum()), cells), shape=(len(words), len(numbers))).sign()
 
 
-def _resampled(picked: Mask) -> Floats:
+def _resampled(picked: Mask, uses: Floats) -> Floats:
     """How often each post is used, once picks are drawn again at random to make 3 to every 7 others."""
-    missing = max(round(_RESAMPLED_ODDS * (~picked).sum()) - picked.sum(), 0)
-    drawn = np.random.default_rng(0).choice(np.flatnonzero(picked), missing)
-    return 1.0 + np.bincount(drawn, minlength=len(picked))
+    of_picks = uses * picked
+    missing = max(round(_RESAMPLED_ODDS * uses[~picked].sum() - of_picks.sum()), 0)
+    return uses + np.random.default_rng(0).multinomial(missing, of_picks / of_picks.sum())
 
 
-def _fit(posts: csr_array, picked: Mask, repeats: Floats) -> Floats:
+def _fit(posts: csr_array, picked: Mask, uses: Floats) -> Floats:
     """The weights, then the bias."""
     from sklearn.linear_model import LogisticRegression
 
-    fitted = LogisticRegression(solver="liblinear", random_state=0).fit(posts, picked, repeats)
+    fitted = LogisticRegression(solver="liblinear", random_state=0).fit(posts, picked, uses)
     return np.append(fitted.coef_[0], fitted.intercept_).astype(np.float32)

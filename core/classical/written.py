@@ -3,17 +3,15 @@
 import re
 
 from core.text import segmenters
-from core.text.words import CJK, HAS_CJK, fold
+from core.text.words import CHUNK, HAS_CJK, fold
 from core.window import Window
 
-# Combining marks are no letters to `\w`, but they are inside the words of Hindi, Thai and pointed Arabic.
-_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0eff"
-_RUN = re.compile(rf"[{CJK}]+|(?:[^\W_{CJK}]|[{_MARKS}])+")
+_JOINERS = re.compile(r"[-'./:_@]")  # a chunk keeps `don't` and `v2.4` whole; ROUGE's tools do not
 
 
 def written_words(text: str, language: str) -> list[str]:
     """`language` is "ja" or "zh", for the text that has no spaces."""
-    runs = _RUN.findall(fold(text))
+    runs = [chunk for chunk in CHUNK.findall(_JOINERS.sub(" ", fold(text))) if chunk[0].isalnum()]
     if text.isascii():
         return runs
     return [word for run in runs for word in (_segmented(run, language) if HAS_CJK(run) else [run])]
