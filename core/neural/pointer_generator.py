@@ -24,9 +24,9 @@ class WriterShape(Shape, frozen=True, kw_only=True):
     beam_width: Annotated[int, Meta(ge=1)] = 4
     shortest: int = 1  # words of a summary
     longest: int = 100
-    width: int = 128
-    attention_width: int = 48
-    dropout: float = 0.3
+    width: int = 96
+    attention_width: int = 32
+    dropout: float = 0.25
 
 
 class Example(NamedTuple):

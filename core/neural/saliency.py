@@ -17,9 +17,9 @@ from core.neural.training import Plan, fit, hold_out, seeded
 from core.neural.vocabulary import common_words
 from core.window import Window
 
-MOST_POSTS = 8  # in a document; a longer thread is cut into several
+MOST_POSTS = 8  # in a document to train on; a longer thread is cut into several
 _PLAN = Plan(epochs=30, learning_rate=4e-3)
-_DOCUMENTS_AT_ONCE = 128
+_POSTS_AT_ONCE = 1000
 
 
 class ClassifierShape(Shape, frozen=True, kw_only=True):
@@ -49,35 +49,35 @@ class Classifier(Network[ClassifierShape, Example]):
         super().__init__(shape)
         self.posts = PostEncoder(self.vocabulary, shape.width, shape.word_spans, shape.dropout)
         self.documents = Convolution(shape.width, shape.width, shape.post_spans)
-        self.output = nn.Sequential(nn.Dropout(shape.dropout), nn.Linear(shape.width, len(shape.titles)))
+        self.dropout = nn.Dropout(shape.dropout)
+        self.output = nn.Linear(shape.width, len(shape.titles))
 
-    def forward(self, documents: Sequence[Document], posts: Tensor | None = None) -> Tensor:
-        """Logits, documents by titles. `posts` holds their vectors, if those are at hand."""
-        posts = self.posts(documents) if posts is None else posts
-        return self.output.forward(self.documents(posts, [len(document) for document in documents]))
+    def forward(self, posts: Tensor, counts: Sequence[int]) -> Tensor:
+        """Logits, documents by titles, from the vectors of their posts and how many each has."""
+        return self.output.forward(self.dropout(self.documents(posts, counts)))
 
     def loss(self, batch: Sequence[Example]) -> Tensor:
-        logits = self([example.document for example in batch])
-        return nn.functional.cross_entropy(logits, self.padded([[each.title for each in batch]])[0])
+        documents, titles = zip(*batch, strict=True)
+        logits = self(self.posts(documents), [len(document) for document in documents])
+        return nn.functional.cross_entropy(logits, self.padded([titles])[0])
 
     def title_of(self, document: Document) -> str:
-        return self.shape.titles[self._read(document)[2]]
+        return self.shape.titles[int(self(self._vectors(document), [len(document)]).argmax())]
 
     def scores(self, document: Document) -> Floats:
-        """Each post's vector times the gradient there: to first order, what the verdict loses without it."""
-        pieces, posts, title = self._read(document)
-        logits = self(pieces, posts.requires_grad_())
+        """Each post's vector times the gradient there: to first order, what the verdict loses without it.
+
+        The sign is kept, since a post that speaks for another title is a poor summary of this one.
+        """
+        posts = self._vectors(document).requires_grad_()
+        ranked = self(posts, [len(document)])[0].sort(descending=True).values
         # The paper's loss against the opposite label, for many classes: the log odds of the predicted one.
-        others = logits.index_fill(1, torch.tensor(title), -torch.inf)
-        (gradient,) = torch.autograd.grad((logits[:, title] - others.logsumexp(1)).sum(), posts)
-        return (gradient * posts.detach()).sum(1).abs().numpy()
+        (gradient,) = torch.autograd.grad(ranked[0] - ranked[1:].logsumexp(0), posts)
+        return (gradient * posts.detach()).sum(1).numpy()
 
     @torch.no_grad()
-    def _read(self, document: Document) -> tuple[list[Document], Tensor, int]:
-        """The document's pieces, the vector of each post, and the title that the pieces agree on."""
-        pieces = in_pieces(document, MOST_POSTS)
-        posts = torch.cat([self.posts(batch) for batch in in_pieces(pieces, _DOCUMENTS_AT_ONCE)])
-        return pieces, posts, int(self(pieces, posts).sum(0).argmax())
+    def _vectors(self, document: Document) -> Tensor:
+        return torch.cat([self.posts([piece]) for piece in in_pieces(document, _POSTS_AT_ONCE)])
 
 
 def train(threads: Sequence[Labelled], epochs: int | None) -> Classifier:

@@ -30,6 +30,7 @@ class Plan:
     batch_size: int = 16
     learning_rate: float = 2e-3
     patience: int = 3  # epochs in a row without a better dev loss; each halves the learning rate
+    grace: int = 100  # batches before that counts: an epoch of a small set is too short to judge by
 
 
 def seeded(build: Callable[[], _T]) -> _T:
@@ -78,9 +79,9 @@ def fit(
         console.print(f"{title}: dev loss {losses[-1]:.4f}")
         if losses[-1] < best_loss:
             best_loss, best_epoch, best_weights = losses[-1], epoch, deepcopy(network.state_dict())
-        elif epoch - best_epoch >= plan.patience:
-            break
-        else:
+        elif epoch * len(batches) > plan.grace:
+            if epoch - best_epoch >= plan.patience:
+                break
             optimizer.param_groups[0]["lr"] /= 2
     if best_weights is None:
         raise MatomeError(f"training `{network.method}` failed: its loss on this data is not a number")

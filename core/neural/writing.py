@@ -28,8 +28,8 @@ from core.text.words import fold
 MOST_SOURCE_WORDS, MOST_SUMMARY_WORDS = 400, 100  # as in the paper
 MOST_POSTS_READ_WHOLE = 20
 PARTS = ("attention", "copying", "coverage", "beam-search")
-_PLAN = Plan(epochs=25, batch_size=8, learning_rate=3e-3)
-_COVERAGE_PLAN = Plan(epochs=4, batch_size=8, learning_rate=1e-3, patience=2)
+_PLAN = Plan(epochs=12, batch_size=8, learning_rate=5e-3)
+_COVERAGE_PLAN = Plan(epochs=3, batch_size=8, learning_rate=2e-3)
 
 Examples = tuple[list[Example], list[Example]]  # train and dev
 
