@@ -10,6 +10,8 @@ from core.task import Task
 class FixedRate(Paper):
     """Every post costs the same, and one in ten is kept."""
 
+    max_posts = 50_000  # the digest grows with the window
+
     def costs(self, numbers: Ints) -> Floats:
         return np.ones(len(numbers))
 

@@ -9,6 +9,8 @@ from core.task import Task
 class Logistic(WordWeighted):
     """Keeps each post that is more likely picked than not; the likeliest one, where there is none."""
 
+    max_posts = 50_000  # the digest grows with the window
+
     def select(self, task: Task) -> Selection:
         logits = self.encode(task.window.words) @ self.weights + self.bias
         likely = round(int((logits[task.eligible] > 0).sum()) * task.options.scale)
