@@ -33,6 +33,11 @@ _ONLY: dict[str, Act] = {"decisions": "decision", "actions": "action", "open": "
 _LENGTHS = ("short", "long")
 _INTRODUCERS = ("about", "from", "using")
 _ATTACHED_SUBJECT = re.compile(r"(.+)について|(?:关于|關於)(.+)")
+_POSSESSIVE = re.compile(r"(.+)[の的](.+)")
+_LINKING = ("in", "for", "of", "the")
+_NO_SUBJECT = re.compile(
+    r"(?:this|that|the)(?: thread| channel)?|これ|この(?:スレッド|チャンネル)|这个?(?:频道|讨论串)?"
+)
 
 Clause = tuple[str, Any]  # a field of a request, and its value
 
@@ -56,6 +61,14 @@ def parse(text: str) -> Request:
     return _PARSERS[keyword](words)
 
 
+def understood(text: str) -> Request | NotUnderstoodError:
+    """Like `parse`, for callers that first want to know whether it is a request at all."""
+    try:
+        return parse(text)
+    except NotUnderstoodError as error:
+        return error
+
+
 def _clauses(words: Words, kind: type[DigestRequest | CatchupRequest], example: str) -> dict[str, Any]:
     """Read the fields of a request, in any order and once each."""
     fields: dict[str, Any] = {}
@@ -75,6 +88,8 @@ def _clauses(words: Words, kind: type[DigestRequest | CatchupRequest], example: 
 def _clause(words: Words, example: str) -> Clause | None:
     if count := _period_words(words):
         return "period", plain(words.take_phrase(count))
+    if period := _attached_period(words):
+        return "period", period
     if words.at_sign("#"):
         return "channel", reference(words.take())
     if words.at_sign("@"):
@@ -87,13 +102,29 @@ def _clause(words: Words, example: str) -> Clause | None:
     if keyword in _INTRODUCERS:
         return _introduced(keyword, word, words, example)
     if match := _ATTACHED_SUBJECT.fullmatch(keyword):
-        return "about", unquote(match[1] or match[2])
+        return _subject(match[1] or match[2])
+    if keyword.isdigit() and words:  # it is the unit that is wrong
+        word = f"{word} {words.take()}"
     if keyword:
         raise NotUnderstoodError(word, example)
     return None
 
 
-def _introduced(keyword: str, word: str, words: Words, example: str) -> Clause:
+def _attached_period(words: Words) -> str | None:
+    """Take the period off the front of a word such as 昨日の決定事項 or 昨天的待办."""
+    match = _POSSESSIVE.fullmatch(words.keyword)
+    if not match or not is_period(match[1]):
+        return None
+    words.replace_next(match[2])
+    return match[1]
+
+
+def _subject(text: str) -> Clause | None:
+    """`about this thread` names no subject."""
+    return None if _NO_SUBJECT.fullmatch(plain(text)) else ("about", unquote(text))
+
+
+def _introduced(keyword: str, word: str, words: Words, example: str) -> Clause | None:
     """Read what follows `about`, `from` or `using`: one word always, then up to the next clause."""
     if not words or not unquote(words.peek(1)[0]).strip():
         raise NotUnderstoodError(word, example, incomplete=True)
@@ -105,8 +136,12 @@ def _introduced(keyword: str, word: str, words: Words, example: str) -> Clause:
     taken = [words.take()]
     while words and taken[0] == unquote(taken[0]) and taken[0][0] != "<" and not _starts_clause(words):
         taken.append(words.take())
+    while len(taken) > 1 and plain(taken[-1]) in _LINKING:  # from ben in #ops
+        taken.pop()
     value = " ".join(map(unquote, taken))
-    return ("about", value) if keyword == "about" else ("author", reference(value))
+    if keyword == "from":
+        return "author", reference(value)
+    return _subject(value) if value == " ".join(taken) else ("about", value)
 
 
 def _starts_clause(words: Words) -> bool:

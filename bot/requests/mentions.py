@@ -1,11 +1,22 @@
 """Telling a request to Matome from a sentence about it."""
 
-LONGEST_GREETING = 12  # characters before the mention, as in "hey there"
+import re
+
+from bot.requests import NotUnderstoodError
+from bot.requests.grammar import understood
+
+_GREETING = re.compile(
+    r"^\s*(?:(?:hey|hi|hello|ok|okay)(?: there)?\b|ねえ|こんにちは|你好)[\s,!、，！]*", re.IGNORECASE
+)
 
 
 def around_mention(before: str, after: str) -> str | None:
-    """The request in the words on either side of a mention; None if it stands in the middle of a sentence."""
-    after = after.lstrip(" :,：、，")
-    if len(before.strip()) <= LONGEST_GREETING or not after.strip():
-        return f"{before} {after}".strip()
-    return None
+    """The request in the words on either side of a mention; None if they only talk about Matome.
+
+    A request is never quoted, so a message with words before the mention is one only if it reads as one.
+    """
+    before, after = _GREETING.sub("", before).strip(), after.lstrip(" :,：、，").strip()
+    if not before:
+        return after
+    request = f"{before} {after.rstrip('?!.？！。')}".strip()
+    return None if isinstance(understood(request), NotUnderstoodError) else request

@@ -31,7 +31,8 @@ _SYNONYMS = {
     "me": "自分 私 我",
     # What people say to a bot out of habit or courtesy.
     "": "digest summarize summarise summary recap tldr tl;dr please pls this the thread channel of for in "
-    "can could you まとめ まとめて 要約 要約して お願い お願いします このスレッド 总结 總結 总结一下 摘要 请",
+    "can could you what did i miss happened まとめ まとめて 要約 要約して お願い お願いします このスレッド "
+    "このチャンネル 总结 總結 总结一下 摘要 请 这个频道 这个讨论串",
 }
 _KEYWORDS = {synonym: keyword for keyword, synonyms in _SYNONYMS.items() for synonym in synonyms.split()}
 
@@ -40,7 +41,10 @@ _QUOTES = ('""', "“”", "「」")
 _ESCAPED = re.compile(r"<[#@]!?(\w+)(?:\|([^<>]*))?>")
 # Japanese and Chinese leave no space between a period and "summarise": 昨日をまとめてください, 总结一下昨天.
 _COURTESY = re.compile(
-    r"^(?:请|請)?(?:总结|總結)(?:一下)?|[のを]?(?:まとめて?|要約(?:して)?)(?:ください|下さい)?$|(?<=.)[,.!?、。]$(?<!\.\.)"
+    r"""^(?:请|請)?(?:帮我|幫我)?(?:总结|總結)(?:一下)?
+      | [のを]?(?:まとめて?|要約(?:して)?)(?:ください|下さい|を?お願い(?:します)?)?$
+      | (?<=.)[,.!?、。]$(?<!\.\.)""",
+    re.VERBOSE,
 )
 
 
@@ -82,6 +86,9 @@ class Words:
     def take(self) -> str:
         word: str = self._words.popleft()
         return word
+
+    def replace_next(self, word: str) -> None:
+        self._words[0] = word
 
     def peek(self, count: int) -> list[str]:
         return list(islice(self._words, count))
