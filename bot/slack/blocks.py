@@ -16,9 +16,10 @@ BUTTON_ACTION = "press"
 
 Node = dict[str, Any]
 
+_EMOJI_NAME = r"(?:[0-9]*[^\W\d_A-Z][^\WA-Z]*(?:[+-][^\WA-Z]+)*|[+-]1|100)"  # custom ones may be Japanese
 _CODE_OR_EMOJI = re.compile(
-    r"""(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)
-      | (?<![A-Za-z0-9:/])(?P<emoji>(?::(?:[a-z][a-z0-9_+-]*|[+-]1|100):)+)(?![A-Za-z0-9:])  # not 1:30:45""",
+    rf"""(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)
+      | (?<![A-Za-z0-9:/])(?P<emoji>(?::{_EMOJI_NAME}:)+)(?![A-Za-z0-9:])  # not 1:30:45""",
     re.VERBOSE,
 )
 

@@ -12,6 +12,7 @@ from bot.wording import digest, service
 from tests.bot.scenarios.driver import ago
 from tests.bot.scenarios.lines import ACTION, ANSWER, BILLING, DECISION, QUESTION, SECRET
 from tests.bot.slack.driver import SlackDriver, shown
+from tests.bot.slack.rules import nodes
 from tests.bot.waiting import until
 
 
@@ -253,3 +254,11 @@ async def test_trouble_while_posting_gives_one_copy(chat, release, aiko, fault, 
     chat.slack.fail("chat.postMessage", fault, after=after)
     await chat.mention(release, aiko, thread=decision)
     assert len(chat.posted(release, decision).messages) == 1
+
+
+async def test_emoji_in_a_quote_are_shown_as_emoji(chat, release, aiko):
+    chat.say(release, aiko, "We decided to ship at 10:30:45 :tada: :1st_place_medal: :了解: :e-mail:")
+    await chat.start()
+    [message] = (await chat.ask(release, aiko)).messages
+    names = [node["name"] for node in nodes(message["blocks"]) if node["type"] == "emoji"]
+    assert names == ["tada", "1st_place_medal", "了解", "e-mail"]
