@@ -44,6 +44,7 @@ class Message(Struct, frozen=True, kw_only=True):
     reply_to: str = ""  # a reply to one message, as opposed to a post in a thread
     forwarded: bool = False
     title: str = ""  # the name of the thread that it is in, if threads have names
+    title_author: str = ""  # the id of whoever opened that thread
     private: bool = False  # it is in a private thread
     mentions: tuple[str, ...] = ()  # ids of people and groups
     reactions: dict[str, int] = {}  # count for each emoji; believed only on a page of history
@@ -73,6 +74,7 @@ class Renamed(Struct, frozen=True):
     place: Place
     title: str
     at: datetime
+    author: str = ""  # as `Message.title_author`
 
 
 class Removed(Struct, frozen=True):

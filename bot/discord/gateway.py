@@ -162,7 +162,8 @@ class Gateway(discord.AutoShardedClient):
             await self._record(thread.guild.id, Removed(place_of(thread), utcnow()))
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        await self._record(event.guild_id, Renamed(_thread_place(event), event.data["name"], utcnow()))
+        title, author = event.data["name"], str(event.data.get("owner_id", ""))
+        await self._record(event.guild_id, Renamed(_thread_place(event), title, utcnow(), author))
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self._record(event.guild_id, Removed(_thread_place(event), utcnow()))

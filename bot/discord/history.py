@@ -23,7 +23,8 @@ async def messages(server: Server, place: Place, cursor: str | None, oldest: dat
     page = [message async for message in channel.history(limit=PAGE_SIZE, before=before)]
     server.readable_room(place)  # or else a permission lost meanwhile would pass for the end of the history
     more = len(page) == PAGE_SIZE and page[-1].created_at >= oldest
-    return Page(messages=await translate(server, channel, page), cursor=str(page[-1].id) if more else None)
+    cursor, horizon = (str(page[-1].id), page[-1].created_at) if more else (None, None)
+    return Page(messages=await translate(server, channel, page), cursor=cursor, horizon=horizon)
 
 
 async def threads(server: Server, place: Place, cursor: str | None, oldest: datetime) -> Page:

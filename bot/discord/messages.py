@@ -90,6 +90,7 @@ def _translate(server: Server, channel: Room | discord.Thread, message: discord.
         reply_to=str(replied) if replied and message.type is discord.MessageType.reply else "",
         forwarded=bool(message.message_snapshots),
         title=thread.name if thread else "",
+        title_author=str(thread.owner_id) if thread else "",
         private=thread is not None and thread.is_private(),
         mentions=tuple(map(str, [*(person.id for person in message.mentions), *message.raw_role_mentions])),
         reactions={emoji_key(reaction.emoji): reaction.count for reaction in message.reactions},

@@ -1,7 +1,9 @@
 """Who may see what. Each check asks the platform afresh, and a failure of the platform is a refusal."""
 
+from contextlib import suppress
+
 from bot.events import Place
-from bot.platform import Channel, GoneError, NotJoinedError, Platform
+from bot.platform import Channel, GoneError, NotJoinedError, Platform, PlatformError
 from bot.requests import Ref
 from bot.requests.periods import fold
 from bot.service.runtime import RefusedError
@@ -68,3 +70,12 @@ async def check_audience(platform: Platform, source: Channel, destination: Place
         raise RefusedError(words.STAYS_PRIVATE)
     if await platform.has_outsiders(destination):
         raise RefusedError(words.HAS_OUTSIDERS)
+
+
+async def could_share(platform: Platform, source: Channel, destination: Place) -> bool:
+    """Whether a button to share is worth offering. Pressing it makes the real checks."""
+    if is_home(source, destination):
+        return True
+    with suppress(RefusedError, PlatformError):
+        return is_open(source) and bool(await joined(platform, destination))
+    return False

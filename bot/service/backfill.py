@@ -8,7 +8,7 @@ from bot.platform import GoneError, NotJoinedError, Page, Platform, RateLimitedE
 from bot.service.chores import BUSY_SECONDS, retry_delay
 from bot.service.logs import describe
 from bot.service.runtime import Runtime
-from bot.store import backlog, erasure, pages
+from bot.store import backlog, pages
 from bot.store.backlog import Listing
 
 log = logging.getLogger(__name__)
@@ -127,4 +127,4 @@ class Backfill:
 
     async def _erase(self, place: Place) -> None:
         log.info("Erasing %s, which Matome can no longer read", place.channel or place.workspace)
-        await self._runtime.store.write(erasure.erase_place, place, self._runtime.now())
+        await self._runtime.store.erase(place)

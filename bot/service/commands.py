@@ -27,7 +27,7 @@ async def show_help(exchange: Exchange, _: Command) -> None:
 
 
 async def opt_out(exchange: Exchange, _: Command) -> None:
-    count = await exchange.runtime.store.write(rules.opt_out, exchange.workspace, exchange.call.asker)
+    count = await exchange.runtime.store.opt_out(exchange.workspace, exchange.call.asker)
     await exchange.say(words.OPTED_OUT, count=count)
 
 
@@ -107,7 +107,7 @@ async def _rule_on_channel(exchange: Exchange, ref: Ref | None, *, include: bool
     if not await _moderates(exchange, place):
         raise RefusedError(words.MODERATORS_ONLY)
     if not include:
-        await store.write(rules.exclude, place, "", "", now)
+        await store.exclude(place)
     elif await store.write(rules.include, place, "", ""):
         await store.write(backlog.start, place, now)
     phrase = words.CHANNEL_NOW_INCLUDED if include else words.CHANNEL_NOW_EXCLUDED
@@ -122,7 +122,7 @@ async def _rule_on_person(exchange: Exchange, ref: Ref, *, include: bool) -> Non
     scope = Place(exchange.workspace, "") if exchange.person.admin else here
     person, name = await _identify(exchange, ref)
     if not include:
-        await store.write(rules.exclude, scope, person, name, now)
+        await store.exclude(scope, person, name)
     elif scope.channel and person in (await store.read(rules.in_force, Place(here.workspace, ""))).people(
         "exclude"
     ):

@@ -1,7 +1,6 @@
 """Answering a request for a digest, and the buttons under one."""
 
 from dataclasses import replace
-from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -17,7 +16,7 @@ from bot.service.making import Recipe
 from bot.service.presenting import NAME_CHARS, clip
 from bot.service.publishing import publish
 from bot.service.runtime import RefusedError
-from bot.store import messages, people, posted, rules
+from bot.store import people
 from bot.wording import commands as command_words
 from bot.wording import service as words
 from core.methods import METHODS
@@ -38,8 +37,9 @@ async def answer(exchange: Exchange, request: DigestRequest) -> None:
     whole_thread = channel.place.thread and not request.period
     recipe = Recipe(
         source=channel.place,
-        since=None if whole_thread else await _start(exchange, channel.place, window),
+        since=None if whole_thread else window.since,
         until=window.until,
+        last=window.last,
         request=request,
         language=exchange.language,
         zone=zone.key,
@@ -83,23 +83,13 @@ async def share(exchange: Exchange, offer: people.Offer) -> None:
     """Check everything again, make the digest afresh for the same period, and post it once."""
     recipe, destination = msgspec.json.decode(offer.payload, type=tuple[Recipe, Place])
     platform, asker = exchange.platform, exchange.call.asker
-    if not await exchange.runtime.store.read(posted.find, offer.id):
-        channel = await access.readable(platform, asker, recipe.source)
-        if not await platform.can_post(asker, destination):
-            raise RefusedError(words.YOU_CANNOT_POST)
-        name = clip(exchange.person.name, NAME_CHARS)
-        footer = words.SHARED_BY(recipe.language, name=name) if name else ""
-        await _post(exchange, channel, structs.replace(recipe, footer=footer), destination, offer.id)
+    channel = await access.readable(platform, asker, recipe.source)
+    if not await platform.can_post(asker, destination):
+        raise RefusedError(words.YOU_CANNOT_POST)
+    name = clip(exchange.person.name, NAME_CHARS)
+    footer = words.SHARED_BY(recipe.language, name=name) if name else ""
+    await _post(exchange, channel, structs.replace(recipe, footer=footer), destination, offer.id)
     await exchange.say(words.SHARED)
-
-
-async def _start(exchange: Exchange, place: Place, window: periods.Window) -> datetime:
-    if window.since:
-        return window.since
-    store = exchange.runtime.store
-    bots = (await store.read(rules.in_force, place)).people("include")
-    start = await store.read(messages.start_of_last, place, window.until, window.last or 1, bots)
-    return start or store.moment().oldest
 
 
 async def _show(exchange: Exchange, channel: Channel, recipe: Recipe) -> None:
@@ -113,7 +103,7 @@ async def _show(exchange: Exchange, channel: Channel, recipe: Recipe) -> None:
         reply = replace(
             reply, blocks=(*reply.blocks, Note(command_words.ZONE_UNKNOWN(recipe.language), aside=True))
         )
-    if document.quoted and (access.is_home(channel, here) or access.is_open(channel)):
+    if document.quoted and await access.could_share(exchange.platform, channel, here):
         label = words.SHARE(recipe.language)
         button = await runtime.offer(label, exchange.workspace, SHARE, (recipe, here), exchange.call.asker)
         reply = replace(reply, buttons=(*reply.buttons, button))

@@ -1,12 +1,10 @@
 """One call being answered: who asked, in what language and zone, and how to reach them."""
 
-import secrets
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 from zoneinfo import ZoneInfo
 
-from bot.events import Place
 from bot.platform import Call, Person, Platform, PlatformError
 from bot.reply import Reply, say
 from bot.requests.zones import zone_names
@@ -59,7 +57,8 @@ class Exchange:
         if respond := self.call.respond:
             await sending.send(reply, self.platform.fits, lambda _, part: respond(part))
         else:
-            await self._post(await self.platform.direct(self.workspace, self.call.asker), reply)
+            place = await self.platform.direct(self.workspace, self.call.asker)
+            await sending.post(self.runtime, place, reply)
 
     async def say(self, phrase: Phrase, **values: object) -> None:
         await self.tell(say(phrase(self.language, **values)))
@@ -68,8 +67,5 @@ class Exchange:
         """Show a reply that gives nothing away: where it was asked, if it cannot be private there."""
         if self.call.answer_in and not self.call.respond:
             with suppress(PlatformError):  # that Matome cannot post there is often the very thing to say
-                return await self._post(self.call.answer_in, reply)
+                return await sending.post(self.runtime, self.call.answer_in, reply)
         return await self.tell(reply)
-
-    async def _post(self, place: Place, reply: Reply) -> None:
-        await sending.post(self.runtime, place, reply, secrets.token_hex(), [])

@@ -40,8 +40,9 @@ class Recipe(Struct, frozen=True, kw_only=True):
     """All that decides a digest, but for the messages."""
 
     source: Place
-    since: datetime | None  # None: the whole of a thread
+    since: datetime | None  # None: the `last` so many messages, or else the whole of a thread
     until: datetime
+    last: int | None = None
     request: DigestRequest = DigestRequest()  # its filters, length and method
     language: Language
     zone: str
@@ -51,14 +52,16 @@ class Recipe(Struct, frozen=True, kw_only=True):
 
 
 async def make(runtime: Runtime, channel: Channel, recipe: Recipe) -> Document:
-    source = await sources.load(runtime, recipe.source, recipe.since, recipe.until, patience=PATIENCE_SECONDS)
+    source = await sources.load(
+        runtime, recipe.source, recipe.since, recipe.until, last=recipe.last, patience=PATIENCE_SECONDS
+    )
     return await compose(runtime, channel, recipe, source)
 
 
 async def compose(runtime: Runtime, channel: Channel, recipe: Recipe, source: Source) -> Document:
     """Make the digest of a source that is already loaded."""
     platform, language = runtime.platform(recipe.source.workspace), recipe.language
-    presenter = Presenter(platform, language, ZoneInfo(recipe.zone), recipe.until)
+    presenter = Presenter(platform, language, ZoneInfo(recipe.zone), recipe.until, runtime.now())
     digest = await _summarize(runtime, recipe, source)
     entries = presenter.entries(source, digest.topics, digest.unanswered)
     gaps = presenter.gaps(source, runtime.settings.retention_days)
@@ -71,6 +74,8 @@ async def compose(runtime: Runtime, channel: Channel, recipe: Recipe, source: So
     elif not entries:
         opening += _why_empty(recipe, source, has_gaps=bool(gaps))
     closing = [Note(recipe.footer, aside=True)] if recipe.footer else []
+    if source.is_read and not source.place.thread and 0 < len(source.quotable) < (recipe.last or 0):
+        closing.insert(0, Note(words.NO_MORE(language, days=runtime.settings.retention_days), aside=True))
     if source.bots_left_out and source.quotable:
         closing.insert(0, Note(words.BOTS_LEFT_OUT(language, count=source.bots_left_out), aside=True))
 
@@ -92,7 +97,7 @@ async def compose(runtime: Runtime, channel: Channel, recipe: Recipe, source: So
     quoted = [each for entry in shown for each in entry.quoted]
     if digest.summary:  # generated words may come from any message
         quoted += map(source.quoted, source.quotable)
-    return Document(reply, quoted, KIND, recipe)
+    return Document(reply, quoted, KIND, recipe, is_provisional=not source.is_read)
 
 
 async def remake(runtime: Runtime, stored_recipe: str, destination: Place) -> Document:
@@ -164,4 +169,7 @@ def _why_empty(recipe: Recipe, source: Source, *, has_gaps: bool) -> list[Note]:
         return [
             Note((words.BOTS_LEFT_OUT if has_gaps else words.ONLY_BOTS)(language, count=source.bots_left_out))
         ]
-    return [] if has_gaps else [Note(digest_words.QUIET(language))]
+    if has_gaps:
+        return [] if source.is_read else [Note(words.NONE_YET(language))]
+    uncounted = [Note(words.NOT_COUNTED(language), aside=True)] if source.in_force.kept_out else []
+    return [Note(digest_words.QUIET(language)), *uncounted]

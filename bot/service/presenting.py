@@ -38,6 +38,7 @@ class Presenter:
     language: Language
     zone: ZoneInfo
     until: datetime  # the end of the period; times on its last day need no date
+    now: datetime | None = None  # dates in its year need no year; `until`, if not given
 
     def moment(self, at: datetime) -> str:
         local = at.astimezone(self.zone)
@@ -70,13 +71,14 @@ class Presenter:
 
     def gaps(self, source: Source, retention_days: int) -> list[Note]:
         """Say what is missing from a window."""
-        notes = [] if source.is_read else [Note(words.INCOMPLETE(self.language))]
+        unread = words.OLD_THREADS_UNREAD if source.lacks_only_old_threads else words.INCOMPLETE
+        notes = [] if source.is_read else [Note(unread(self.language))]
         if source.past_retention:
             notes.append(Note(words.PAST_RETENTION(self.language, days=retention_days)))
         return notes
 
     def _date(self, local: datetime) -> str:
-        other_year = local.year != self.until.astimezone(self.zone).year
+        other_year = local.year != (self.now or self.until).astimezone(self.zone).year
         if self.language == "en":
             return f"{_MONTHS[local.month - 1]} {local.day}" + (f", {local.year}" if other_year else "")
         return (f"{local.year}年" if other_year else "") + f"{local.month}月{local.day}日"

@@ -1,19 +1,21 @@
 """Getting a reply out: in parts that fit, and each part once."""
 
 import asyncio
-import hashlib
+import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from bot.events import Place
-from bot.platform import RateLimitedError, TooLongError, UnavailableError
+from bot.platform import GoneError, NotJoinedError, RateLimitedError, TooLongError, UnavailableError
 from bot.reply import Reply, split
 from bot.service.runtime import Runtime
 
 KEY_CHARS = 25
 CLOCK_SKEW = timedelta(minutes=5)
+IN_FLIGHT = timedelta(seconds=20)  # for this long, a post that cannot be found may yet appear
 LONGEST_PAUSE_SECONDS = 30
+NOT_TAKEN = (RateLimitedError, TooLongError, GoneError, NotJoinedError)  # any other failure leaves a doubt
 
 
 async def send(
@@ -34,25 +36,22 @@ async def send(
         await attempt(str(number), part)
 
 
-async def post(
-    runtime: Runtime, place: Place, reply: Reply, key: str, sent: list[str], tried_at: datetime | None = None
-) -> None:
-    """Post a reply, adding the ids of its parts to `sent` as they go. Give `tried_at` if this is a retry."""
+async def post(runtime: Runtime, place: Place, reply: Reply) -> None:
+    """Post a reply that quotes nothing."""
 
-    async def post_named(name: str, part: Reply) -> None:
-        sent.append(await post_part(runtime, place, part, f"{key}/{name}", tried_at))
+    async def send_part(_: str, part: Reply) -> None:
+        await post_part(runtime, place, part, new_key())
 
-    await send(reply, runtime.platform(place.workspace).fits, post_named)
+    await send(reply, runtime.platform(place.workspace).fits, send_part)
 
 
-async def post_part(
-    runtime: Runtime, place: Place, part: Reply, name: str, tried_at: datetime | None = None
-) -> str:
+def new_key() -> str:
+    return secrets.token_hex(KEY_CHARS // 2)
+
+
+async def post_part(runtime: Runtime, place: Place, part: Reply, key: str) -> str:
     """Post one message, with one more try after a short pause or a failure that turns out to have lost it."""
     platform, began = runtime.platform(place.workspace), runtime.now()
-    key = hashlib.sha256(name.encode()).hexdigest()[:KEY_CHARS]
-    if tried_at and (earlier := await platform.find_post(place, key, tried_at - CLOCK_SKEW)):
-        return earlier
     try:
         return await platform.post(place, part, key)
     except RateLimitedError as error:

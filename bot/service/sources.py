@@ -37,6 +37,7 @@ class Source:
     titles: dict[str, str]
     bots_left_out: int
     is_read: bool  # the history of the window has been read to its end
+    lacks_only_old_threads: bool  # if not: all that may be missing is replies in older threads
     past_retention: bool
     unstored: set[str]  # threads' starters that are neither stored nor known to be gone
     in_force: rules.Rules
@@ -79,42 +80,53 @@ async def load(
     since: datetime | None,
     until: datetime,
     *,
+    last: int | None = None,
     most_starters: int = MOST_FETCHED_STARTERS,
     patience: float = 0,
 ) -> Source:
-    """Load a window; with no `since`, a whole thread.
+    """Load a window. With no `since`, it is the `last` so many messages, or else a whole thread.
 
     History that is yet to be read goes to the head of the queue, and is given `patience` seconds to arrive.
     """
     now, oldest = runtime.store.moment()
-    source = await runtime.store.read(_read, place, since, until, oldest)
+    source = await runtime.store.read(_read, place, since, until, last, oldest)
     if not source.is_read:
-        start = max(since or oldest, oldest)
+        start = source.since if last and len(source.quotable) >= last else max(since or oldest, oldest)
         await runtime.store.write(backlog.hurry, place, start, now)
         if patience:
             await _await_history(runtime, place, start, patience)
-            source = await runtime.store.read(_read, place, since, until, oldest)
-    await _fetch_starters(runtime, source, most_starters)
-    if since is None and (starter := source.context.get(place.thread)) and starter.time < oldest:
+            source = await runtime.store.read(_read, place, since, until, last, oldest)
+    starters = await _fetch_starters(runtime, source, most_starters)
+    starter = starters.get(place.thread) or source.context.get(place.thread)
+    if not since and not last and starter and starter.time < oldest:
         source.past_retention = True
     return source
 
 
 def _read(
-    connection: Connection, place: Place, since: datetime | None, until: datetime, oldest: datetime
+    connection: Connection,
+    place: Place,
+    since: datetime | None,
+    until: datetime,
+    last: int | None,
+    oldest: datetime,
 ) -> Source:
     in_force = rules.in_force(connection, place)
     if in_force.channel_excluded:
         raise RefusedError(words.CHANNEL_EXCLUDED)
+    let_in, kept_out = in_force.people("include"), in_force.kept_out
+    if last:
+        since = messages.start_of_last(connection, place, until, last, let_in)
     start = max(since or oldest, oldest)
     starter = messages.by_id(connection, place, [place.thread]) if place.thread else []
     # Asked first: history that arrives during these queries must not vouch for a window read before it.
     is_read = backlog.is_read(connection, place, max([start, *(message.time for message in starter)]))
+    lacks_only_old_threads = not is_read and backlog.lacks_only_old_threads(connection, place, start)
     found = messages.window(connection, place, start, until, MAX_POSTS + 1)
     if len(found) > MAX_POSTS:
         raise RefusedError(words.TOO_MANY_MESSAGES, limit=MAX_POSTS)
     found = [message for message in starter if not message.thread and start <= message.time < until] + found
-    let_in = in_force.people("include")
+    found = [message for message in found if message.author_id not in kept_out]  # erasing may be under way
     bots = {message.id for message in found if message.kind == "bot" and message.author_id not in let_in}
     quotable = {
         message.id: message for message in found if message.kind != "notice" and message.id not in bots
@@ -126,9 +138,13 @@ def _read(
     context = {
         parent.id: parent
         for parent in parents
-        if parent.kind != "notice" and (not parent.private or parent.thread == place.thread)
+        if parent.kind != "notice"
+        and parent.author_id not in kept_out
+        and (not parent.private or parent.thread == place.thread)
     }
     missing = (threads & wanted) - {parent.id for parent in parents}
+    if place.thread and not starter and not since:  # its age tells an expired thread from an empty one
+        missing.add(place.thread)
     return Source(
         place=place,
         since=since or (found[0].time if found else start),
@@ -137,6 +153,7 @@ def _read(
         titles=messages.titles(connection, place, threads),
         bots_left_out=len(bots),
         is_read=is_read,
+        lacks_only_old_threads=lacks_only_old_threads,
         past_retention=since is not None and since < oldest - RETENTION_GRACE,
         unstored=missing - messages.erased(connection, place, missing),
         in_force=in_force,
@@ -155,25 +172,23 @@ async def _await_history(runtime: Runtime, place: Place, since: datetime, patien
                     await asyncio.sleep(POLL_SECONDS)
 
 
-async def _fetch_starters(runtime: Runtime, source: Source, most: int) -> None:
+async def _fetch_starters(runtime: Runtime, source: Source, most: int) -> dict[str, Message]:
     """Fetch the starters that are too old to keep. They are shown as context, and not stored."""
     place, platform = source.place, runtime.platform(source.place.workspace)
     threads = sorted(source.unstored, reverse=True)[:most]
-    starters = await asyncio.gather(
+    answers = await asyncio.gather(
         *(_fetch(platform, Place(place.workspace, place.channel, id_)) for id_ in threads)
     )
-    gone = []
-    for thread, starter in zip(threads, starters, strict=True):
-        if isinstance(starter, GoneError):
-            gone.append(thread)
-        elif (
-            isinstance(starter, Message)
-            and starter.kind != "notice"
-            and starter.author_id not in source.in_force.kept_out
-        ):
-            source.context[thread] = _as_stored(starter)
-    if gone:
+    outcomes = dict(zip(threads, answers, strict=True))
+    if gone := [thread for thread, each in outcomes.items() if isinstance(each, GoneError)]:
         await runtime.store.write(erasure.erase_ids, place, gone, runtime.now(), final=False)
+    starters = {thread: each for thread, each in outcomes.items() if isinstance(each, Message)}
+    for thread, starter in starters.items():
+        if starter.author_id in source.in_force.kept_out:
+            source.titles.pop(thread, None)  # Discord names a thread with its starter's first words
+        elif starter.kind != "notice":
+            source.context[thread] = _as_stored(starter)
+    return starters
 
 
 async def _fetch(platform: Platform, thread: Place) -> Message | Exception:

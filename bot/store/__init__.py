@@ -7,8 +7,8 @@ import asyncio
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 
-from bot.events import Event
-from bot.store import mirror, schedule_tables  # noqa: F401 - erasing a workspace goes through every table
+from bot.events import Event, Place, Removed
+from bot.store import erasure, mirror, rules, schedule_tables  # noqa: F401 - erasure goes through all tables
 from bot.store.database import Database
 from bot.store.erasure import Moment
 
@@ -38,11 +38,35 @@ class Store(Database):
 
     async def record(self, *events: Event) -> None:
         """Return once the events are on disk."""
+        for event in events:
+            if isinstance(event, Removed):  # all at once, it would hold up every other event
+                await self.drain(erasure.erase_removed, event)
         stored: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._pending.append((events, stored))
         if not self._flushing or self._flushing.done():
             self._flushing = asyncio.create_task(self._flush())
         await asyncio.shield(stored)
+
+    async def opt_out(self, workspace: str, person: str) -> int:
+        """Keep a person's messages out, erase those that are stored, and say how many they were."""
+        await self.write(rules.opt_out, workspace, person)
+        return await self.drain(rules.enforce, workspace=workspace, person=person)
+
+    async def exclude(self, scope: Place, person: str = "", name: str = "") -> None:
+        """Keep out and erase a person or bot in a channel or workspace, or else the whole channel."""
+        await self.write(rules.exclude, scope, person, name, self.clock())
+        await self.drain(rules.enforce, workspace=scope.workspace, person=person)
+
+    async def erase(self, place: Place) -> None:
+        """Erase a channel or workspace that Matome turns out to have lost."""
+        await self.drain(erasure.erase_removed, Removed(place, self.clock()))
+        await self.write(erasure.erase_place, place, self.clock())
+
+    async def keep_house(self) -> None:
+        """Apply retention, and finish any opt-out or exclusion that a crash cut short."""
+        await self.drain(rules.enforce)
+        await self.drain(erasure.expire_messages, self.moment().oldest)
+        await self.write(erasure.expire_the_rest, self.moment())
 
     async def aclose(self) -> None:
         if self._flushing:

@@ -5,7 +5,7 @@ interrupted is finished as well, from its cursor, and the new one stops where th
 """
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, delete, exists, func, select, update
@@ -16,6 +16,8 @@ from bot.store.database import upsert
 from bot.store.tables import EPOCH, channels, listings, threads, within
 
 ListingKind = Literal["history", "threads"]
+
+RECENT = timedelta(days=2)
 
 _KNOWN = select(channels.c.channel).where(
     channels.c.workspace == bindparam("workspace"), channels.c.channel.in_(bindparam("ids"))
@@ -74,6 +76,8 @@ def start(connection: Connection, place: Place, now: datetime) -> None:
     earlier = connection.scalar(select(func.min(listings.c.round)).where(here, begun))
     connection.execute(delete(listings).where(here, ~and_(begun, listings.c.round == earlier)))
     connection.execute(update(listings).where(here).values(floor=None, retry_at=EPOCH, failures=0))
+    # What it has yet to find includes threads, which may have had replies during this gap.
+    connection.execute(update(listings).where(here).filter_by(thread="").values(horizon=now))
     floor = connection.scalar(select(listings.c.position).where(here).filter_by(thread="", kind="history"))
     fresh = Listing(place.workspace, place.channel, "", "history", now, now, now, earlier_round=earlier)
     put(connection, fresh._replace(floor=floor), fresh._replace(kind="threads"))
@@ -107,6 +111,13 @@ def is_read(connection: Connection, place: Place, since: datetime) -> bool:
     return not connection.scalar(select(unread))
 
 
+def lacks_only_old_threads(connection: Connection, place: Place, since: datetime) -> bool:
+    """Whether all that is unread from `since` on would be replies in threads that began before it."""
+    past = and_(listings.c.thread == "", listings.c.kind == "history", listings.c.position < since)
+    more = exists().where(within(listings, place), listings.c.horizon >= since, ~past)
+    return not place.thread and bool(mirrored(connection, place)) and not connection.scalar(select(more))
+
+
 def has_thread_been_read(connection: Connection, thread: Place, since: datetime) -> bool:
     """Whether a whole reading of it began after `since`, and after its channel's latest round did."""
     this_round = select(channels.c.round).where(within(channels, thread.parent)).scalar_subquery()
@@ -132,7 +143,8 @@ def workspaces(connection: Connection) -> dict[str, datetime]:
 
 
 def next_listing(connection: Connection, workspace: str, now: datetime) -> Listing | None:
-    """What somebody asked for comes first, then what has never been read, and within those the newest."""
+    """What somebody asked for comes first, then what a daily digest needs, then what was never read."""
+    is_old = case((listings.c.horizon < now - RECENT, 1), else_=0)
     wanted_at = case((listings.c.horizon >= channels.c.wanted_since, channels.c.wanted_at))
     read_before = case((listings.c.position < listings.c.earlier_round, 1), else_=0)
     same_channel = and_(
@@ -142,7 +154,9 @@ def next_listing(connection: Connection, workspace: str, now: datetime) -> Listi
         select(*(listings.c[name] for name in Listing._fields))
         .join(channels, same_channel)
         .where(listings.c.workspace == workspace, listings.c.retry_at <= now)
-        .order_by(wanted_at.desc().nulls_last(), read_before, listings.c.position.desc(), listings.c.kind)
+        .order_by(
+            wanted_at.desc().nulls_last(), is_old, read_before, listings.c.position.desc(), listings.c.kind
+        )
     )
     row = connection.execute(query.limit(1)).first()
     return Listing(*row) if row else None

@@ -26,6 +26,7 @@ READERS = 4
 LOCK_WAIT_MS = 30_000
 SCRUB_WAIT_MS = 50
 SCRUB_RETRY_SECONDS = 0.5
+TURN_POLL_SECONDS = 0.05
 _WRITE_LOCK = zlib.crc32(b"matome")
 
 
@@ -69,6 +70,15 @@ class Database:
         self._scrub_later()
         return result
 
+    async def drain(
+        self, step: Callable[Concatenate[Connection, P], int], /, *args: P.args, **kwargs: P.kwargs
+    ) -> int:
+        """Repeat a small write until it counts nothing, and give the sum. Other writes go in between."""
+        total = 0
+        while count := await self.write(step, *args, **kwargs):
+            total += count
+        return total
+
     @asynccontextmanager
     async def alone(self, name: str) -> AsyncIterator[bool]:
         """Take a lock that no other task or process has, if it is free. It ends with its process."""
@@ -84,6 +94,16 @@ class Database:
             connection = await asyncio.to_thread(self.engine.connect)
             stack.push_async_callback(asyncio.to_thread, connection.close)  # its rollback frees the lock
             yield await asyncio.to_thread(_try_lock, connection, name)
+
+    @asynccontextmanager
+    async def turn(self, name: str) -> AsyncIterator[None]:
+        """Wait for the lock of `alone`."""
+        while True:
+            async with self.alone(name) as mine:
+                if mine:
+                    yield
+                    return
+            await asyncio.sleep(TURN_POLL_SECONDS)
 
     def close(self) -> None:
         if self._scrub_timer:

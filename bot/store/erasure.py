@@ -1,12 +1,13 @@
 """Erasing messages, and remembering enough that they stay erased."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, delete, exists, select, update
 
-from bot.events import Place
+from bot.events import Place, Removed
 from bot.store import texts
 from bot.store.database import upsert
 from bot.store.tables import (
@@ -26,7 +27,8 @@ from bot.store.tables import (
     within,
 )
 
-CHUNK = 2000  # messages erased in one statement, or by retention in one transaction
+CHUNK = 2000  # messages in one statement
+STEP = 500  # messages erased in one transaction, where there may be very many
 BUTTON_LIFE = timedelta(days=7)
 
 
@@ -62,21 +64,59 @@ def erase_unseen(
     erase_ids(connection, place, connection.scalars(unseen).all(), since, final=False)
 
 
-def erase_person(connection: Connection, place: Place, person: str) -> int:
-    """Erase what a person wrote in a channel or workspace, and say how many messages that was."""
-    theirs = (within(messages, place), messages.c.author_id == person)
-    started = select(messages.c.id).where(*theirs)
-    _delete(connection, threads, within(threads, place), threads.c.thread.in_(started))
-    mark_changed(connection, within(quotes, place), quotes.c.author_id == person)
+def erase_some(connection: Connection, scope: Place, *conditions: ColumnElement[bool]) -> int:
+    """Erase a step's worth of these messages. Zero means done."""
+    found = select(messages.c.channel, messages.c.id).where(within(messages, scope), *conditions).limit(STEP)
+    by_channel = defaultdict(list)
+    for channel, id_ in connection.execute(found):
+        by_channel[Place(scope.workspace, channel)].append(id_)
+    for place, ids in by_channel.items():
+        _delete_messages(connection, place, ids)
+    return sum(map(len, by_channel.values()))
+
+
+def erase_removed(connection: Connection, event: Removed) -> int:
+    """Erase some of what applying the event would. Zero means done."""
+    if is_superseded(connection, event):
+        return 0
+    mark_changed(connection, within(quotes, event.place))
+    return erase_some(connection, event.place, messages.c.version <= event.at)
+
+
+def is_superseded(connection: Connection, event: Removed) -> bool:
+    place = event.place
+    stone = select(tombstones.c.at).filter_by(
+        workspace=place.workspace, channel=place.channel, thread=place.thread, id=""
+    )
+    return bool(event.at <= (connection.scalar(stone) or EPOCH))
+
+
+def forget_person(connection: Connection, place: Place, person: str) -> None:
+    """Erase all of a person in a channel or workspace but their messages, and have their quotes removed."""
+    started = select(messages.c.id).where(within(messages, place), messages.c.author_id == person)
+    titled = select(threads.c.thread).where(
+        within(threads, place),
+        threads.c.text_id.is_not(None),
+        started.where(messages.c.id == threads.c.thread).correlate(threads).exists(),
+    )
+    mark_changed(
+        connection, within(quotes, place), (quotes.c.author_id == person) | quotes.c.thread.in_(titled)
+    )
+    _delete(connection, threads, within(threads, place), threads.c.thread.in_(titled))
     connection.execute(delete(reactions).where(within(reactions, place), reactions.c.person == person))
-    return _delete(connection, messages, *theirs)
 
 
 def erase_place(connection: Connection, place: Place, at: datetime, *, keep_later: bool = False) -> None:
     """Erase a thread, channel or workspace; with `keep_later`, except what was written after `at`."""
+    _delete(
+        connection, messages, within(messages, place), *([messages.c.version <= at] if keep_later else [])
+    )
+    forget_place(connection, place, at, keep_later=keep_later)
+
+
+def forget_place(connection: Connection, place: Place, at: datetime, *, keep_later: bool = False) -> None:
+    """Erase all of a place but its messages, and have its quotes removed."""
     mark_changed(connection, within(quotes, place))
-    doomed = [within(messages, place), *([messages.c.version <= at] if keep_later else [])]
-    _delete(connection, messages, *doomed)
     titled = [threads.c.titled_at <= at] if keep_later else []
     _delete(connection, threads, within(threads, place), *titled)
     connection.execute(delete(listings).where(within(listings, place)))
@@ -94,16 +134,10 @@ def erase_place(connection: Connection, place: Place, at: datetime, *, keep_late
 
 def expire_messages(connection: Connection, oldest: datetime) -> int:
     """Erase some of the messages that are past retention, or free their space. Zero means done."""
-    erased = 0
     for row in connection.execute(select(channels.c.workspace, channels.c.channel)).all():
-        place = Place(*row)
-        expired = select(messages.c.id).where(within(messages, place), messages.c.time < oldest)
-        if ids := connection.scalars(expired.limit(CHUNK - erased)).all():
-            _delete_messages(connection, place, ids)
-            erased += len(ids)
-        if erased == CHUNK:
-            break
-    return erased or texts.reclaim(connection)
+        if erased := erase_some(connection, Place(*row), messages.c.time < oldest):
+            return erased
+    return texts.reclaim(connection)
 
 
 def expire_the_rest(connection: Connection, moment: Moment) -> None:

@@ -12,9 +12,9 @@ from sqlalchemy import Connection, Executable, Table, bindparam, select
 from bot.events import Connected, Deleted, Event, Joined, Message, Place, Reacted, Removed, Renamed
 from bot.store import backlog, texts
 from bot.store.database import upsert
-from bot.store.erasure import CHUNK, Moment, erase_ids, erase_place, mark_changed
+from bot.store.erasure import CHUNK, Moment, erase_ids, erase_place, is_superseded, mark_changed
 from bot.store.gate import Gate
-from bot.store.tables import EPOCH, bodies, messages, quotes, reactions, threads, tombstones, within
+from bot.store.tables import EPOCH, bodies, messages, quotes, reactions, threads, within
 from core.text.secrets import redact
 
 E = TypeVar("E", Message, Reacted, Renamed)
@@ -40,7 +40,9 @@ def apply(connection: Connection, events: Sequence[Event], moment: Moment) -> No
     for workspace, renamings in _by_workspace(events, Renamed):
         gate = Gate(connection, workspace, (), (event.place.thread for event in renamings))
         _retitle(
-            connection, workspace, [each for each in renamings if gate.admits(each.place, "", "", each.at)]
+            connection,
+            workspace,
+            [each for each in renamings if gate.admits(each.place, "", each.author, each.at)],
         )
     for workspace, changes in _by_workspace(events, Reacted):
         _react(connection, workspace, changes)
@@ -68,7 +70,11 @@ def _save(
             if post.edited and not read_at:  # no longer stored, but perhaps still quoted
                 changed.add(key)
             continue
-        if post.title and place.thread and gate.admits(place, "", post.author_id, learned):
+        if (
+            post.title
+            and place.thread
+            and gate.admits(place, "", post.title_author or post.author_id, learned)
+        ):
             titles.append(Renamed(place, post.title, learned))
         if gate.admits(place, post.id, post.author_id, learned):
             rows[key] = _merge(rows.get(key) or stored.get(key), _row(post, moment.now, read_at))
@@ -212,10 +218,7 @@ def _react(connection: Connection, workspace: str, changes: list[Reacted]) -> No
 def _remove(connection: Connection, event: Removed, now: datetime) -> None:
     """Erase what a place held when it was removed. Anything later means that Matome may be back."""
     place = event.place
-    stone = select(tombstones.c.at).filter_by(
-        workspace=place.workspace, channel=place.channel, thread=place.thread, id=""
-    )
-    if event.at <= (connection.scalar(stone) or EPOCH):
+    if is_superseded(connection, event):
         return
     erase_place(connection, place, event.at, keep_later=True)
     for channel in connection.scalars(

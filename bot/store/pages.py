@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Connection, delete, exists, select
+from sqlalchemy import Connection, delete, exists, func, select
 
 from bot.platform import Page
 from bot.store import backlog, mirror
@@ -26,6 +26,7 @@ def save(connection: Connection, listing: Listing, page: Page, read_at: datetime
         backlog.put(
             connection, listing._replace(horizon=min(listing.horizon, page.horizon or listing.horizon))
         )
+        _erase_passed(connection, listing, moment)
         return
     if listing.thread and listing.began:
         erase_unseen(connection, listing.place, listing.began, moment)
@@ -35,12 +36,18 @@ def save(connection: Connection, listing: Listing, page: Page, read_at: datetime
 
 
 def finish(connection: Connection, listing: Listing, moment: Moment) -> None:
-    """Drop a listing. After a channel's last one, whatever no page showed is gone: whole threads, too."""
-    channel = listing.place.parent
     connection.execute(delete(listings).where(listing.row))
+    _erase_passed(connection, listing, moment)
+
+
+def _erase_passed(connection: Connection, moved: Listing, moment: Moment) -> None:
+    """Erase what no page showed and none still can, such as a deleted thread, before it counts as read."""
+    channel = moved.place.parent
     this_round = connection.scalar(select(channels.c.round).where(within(channels, channel)))
-    if this_round and not connection.scalar(select(exists().where(within(listings, channel)))):
-        erase_unseen(connection, channel, this_round, moment)
+    horizon = connection.scalar(select(func.max(listings.c.horizon)).where(within(listings, channel)))
+    passed = (messages.c.time > horizon, messages.c.time <= moved.horizon) if horizon else ()
+    if this_round:
+        erase_unseen(connection, channel, this_round, moment, *passed)
 
 
 def _queue_threads(connection: Connection, listing: Listing, page: Page, moment: Moment) -> None:

@@ -27,6 +27,8 @@ class Posted(NamedTuple):
     changes: int = 0
     retry_at: datetime = EPOCH
     failures: int = 0
+    pending: str | None = None
+    pending_since: datetime = EPOCH
 
     @property
     def place(self) -> Place:
@@ -43,6 +45,14 @@ class Quoted(NamedTuple):
     channel: Place
     message: Stored
     stored: bool = True  # not so for a thread's starter from before the retention period
+
+
+def begin(connection: Connection, digest: Posted, quoted: Sequence[Quoted]) -> Posted:
+    """Record a digest before it is sent. It counts as changed until it is remembered."""
+    forget(connection, digest.key)
+    remember(connection, digest, quoted)
+    connection.execute(update(posted).filter_by(key=digest.key).values(changes=posted.c.changes + 1))
+    return digest._replace(changes=1)
 
 
 def remember(connection: Connection, digest: Posted, quoted: Sequence[Quoted]) -> None:
@@ -74,10 +84,10 @@ def has_changed(connection: Connection, quoted: Sequence[Quoted]) -> bool:
         now = {message.id: message.text for message in messages.by_id(connection, channel, ids)}
         if any(stored and now.get(message.id) != message.text for _, message, stored in group):
             return True
-        authors = {each.message.author_id for each in group}
-        if authors & rules.in_force(connection, channel).kept_out or messages.erased(
-            connection, channel, ids - set(now)
-        ):
+        in_force = rules.in_force(connection, channel)
+        if in_force.channel_excluded or in_force.kept_out & {each.message.author_id for each in group}:
+            return True
+        if messages.erased(connection, channel, ids - set(now)):
             return True
     return False
 
@@ -102,5 +112,14 @@ def forget(connection: Connection, key: str) -> None:
     connection.execute(delete(posted).filter_by(key=key))
 
 
-def set_parts(connection: Connection, key: str, parts: Sequence[str]) -> None:
-    connection.execute(update(posted).filter_by(key=key).values(parts=parts))
+def revise_later(connection: Connection, digest: Posted, at: datetime) -> None:
+    """Have a digest made again, unless that is due already."""
+    later = update(posted).filter_by(key=digest.key, changes=0)
+    connection.execute(later.values(changes=1, retry_at=at, failures=digest.failures + 1))
+
+
+def set_parts(
+    connection: Connection, key: str, parts: Sequence[str], pending: str | None = None, now: datetime = EPOCH
+) -> None:
+    sent = update(posted).filter_by(key=key)
+    connection.execute(sent.values(parts=parts, pending=pending, pending_since=now))

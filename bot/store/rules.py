@@ -7,8 +7,8 @@ from sqlalchemy import Connection, delete, or_, select
 
 from bot.events import Place
 from bot.store.database import upsert
-from bot.store.erasure import erase_person, erase_place
-from bot.store.tables import rules, within
+from bot.store.erasure import erase_some, forget_person, forget_place
+from bot.store.tables import messages, rules, within
 
 RuleKind = Literal["optout", "exclude", "include"]
 
@@ -45,10 +45,10 @@ def in_force(connection: Connection, place: Place) -> Rules:
     return Rules([Rule(*row) for row in connection.execute(query.order_by(rules.c.name))])
 
 
-def opt_out(connection: Connection, workspace: str, person: str) -> int:
-    """Erase a person's messages and keep them out. Say how many there were."""
+def opt_out(connection: Connection, workspace: str, person: str) -> None:
+    """Keep a person's messages out. Those that are stored are left for `enforce`."""
     _add(connection, Place(workspace, ""), Rule(person, "optout", ""))
-    return erase_person(connection, Place(workspace, ""), person)
+    forget_person(connection, Place(workspace, ""), person)
 
 
 def opt_in(connection: Connection, workspace: str, person: str) -> None:
@@ -56,13 +56,13 @@ def opt_in(connection: Connection, workspace: str, person: str) -> None:
 
 
 def exclude(connection: Connection, scope: Place, person: str, name: str, now: datetime) -> None:
-    """Erase and keep out a person or bot in a channel or workspace, or else the whole channel."""
+    """Keep out a person or bot in a channel or workspace, or else the whole channel. See `enforce`."""
     _drop(connection, scope, person, "include")
     _add(connection, scope, Rule(person, "exclude", name))
     if person:
-        erase_person(connection, scope, person)
+        forget_person(connection, scope, person)
     else:
-        erase_place(connection, scope, now)
+        forget_place(connection, scope, now)
 
 
 def include(connection: Connection, scope: Place, person: str, name: str) -> bool:
@@ -70,6 +70,15 @@ def include(connection: Connection, scope: Place, person: str, name: str) -> boo
     if person:
         _add(connection, scope, Rule(person, "include", name))
     return _drop(connection, scope, person, "exclude")
+
+
+def enforce(connection: Connection, /, **only: str) -> int:
+    """Erase some messages that a rule keeps out: any rule, or those with these values. Zero means done."""
+    for rule in connection.execute(select(rules).filter_by(**only).where(rules.c.kind != "include")).all():
+        theirs = [messages.c.author_id == rule.person] if rule.person else []
+        if erased := erase_some(connection, Place(rule.workspace, rule.channel), *theirs):
+            return erased
+    return 0
 
 
 def _add(connection: Connection, scope: Place, rule: Rule) -> None:

@@ -160,6 +160,8 @@ posted = Table(
     *_key("key"),
     *_required(Text, "workspace", "channel", "thread", "kind", "recipe"),
     *_required(JSON, "parts"),  # the ids of its messages
+    Column("pending", Text),  # the key of one more, which was being sent and may have arrived
+    Column("pending_since", Instant, nullable=False, server_default="0"),
     Column("changes", Integer, nullable=False, server_default="0"),  # to its quotes, not yet applied
     Column("retry_at", Instant, nullable=False, server_default="0"),
     Column("failures", Integer, nullable=False, server_default="0"),

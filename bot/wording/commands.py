@@ -52,7 +52,7 @@ HELP = (
         Phrase(
             "in a thread: its digest, for everyone there. The message menu shows it to you alone",
             "スレッド内で使うと、そのまとめを全員に表示。メッセージのメニューからなら自分だけに表示",
-            "在话题中提及，摘要对所有人可见；通过消息菜单则仅你可见",
+            "在讨论串中提及，摘要对所有人可见；通过消息菜单则仅你可见",
         ),
     ),
     (
@@ -101,9 +101,9 @@ OPTED_OUT = Phrase(
     "已删除你的{count}条消息，今后不再保存或引用。可用 /digest optin 恢复。",
 )
 OPTED_IN = Phrase(
-    "Your messages count again. Earlier ones return when Matome next reads the history.",
-    "あなたのメッセージは再び対象になります。過去の分は、次に履歴を読み込むときに戻ります。",
-    "你的消息将重新被收录。之前的消息会在下次读取历史记录时恢复。",
+    "Your new messages can be quoted again. Earlier ones return after Matome's next restart.",
+    "これからのメッセージは再び引用の対象になります。過去の分は、Matomeの次の再起動後に戻ります。",
+    "你的新消息可以再次被引用。之前的消息会在 Matome 下次重启后恢复。",
 )
 
 ZONE_IS = Phrase("Your time zone is {zone}.", "あなたのタイムゾーンは {zone} です。", "你的时区是 {zone}。")

@@ -2,25 +2,43 @@
 
 from bot.wording import Phrase
 
-THREAD = Phrase("thread", "スレッド", "话题")
+THREAD = Phrase("thread", "スレッド", "讨论串")
 ABOUT = Phrase("about “{text}”", "「{text}」について", "关于“{text}”")
 FROM = Phrase("from {name}", "{name}の投稿", "来自 {name}")
 USING = Phrase("method: {method}", "手法：{method}", "方法：{method}")
 ONLY = {
     "decision": Phrase("decisions only", "決定事項のみ", "仅决定"),
-    "action": Phrase("actions only", "対応事項のみ", "仅待办"),
+    "action": Phrase("actions only", "タスクのみ", "仅待办"),
     "open": Phrase("open questions only", "未回答の質問のみ", "仅待答问题"),
     "answer": Phrase("answers only", "回答のみ", "仅回答"),
 }
 INCOMPLETE = Phrase(
-    "Incomplete: the history of this period has not all been read yet, so messages may be missing.",
-    "不完全です。この期間の履歴をまだ読み終えていないため、メッセージが抜けている可能性があります。",
-    "内容不完整：这段时间的历史记录尚未读完，可能缺少部分消息。",
+    "Incomplete: Matome is still reading the history of this period, so messages may be missing.",
+    "この期間の履歴をまだ読み込み中のため、メッセージが抜けている可能性があります。",
+    "内容不完整：Matome 仍在读取这段时间的历史记录，可能缺少部分消息。",
+)
+OLD_THREADS_UNREAD = Phrase(
+    "Nearly complete: Matome is still checking older threads for new replies, so a few may be missing.",
+    "古いスレッドへの新しい返信だけはまだ確認中のため、一部が抜けている可能性があります。",
+    "基本完整：Matome 仍在检查较早的讨论串是否有新回复，可能缺少个别回复。",
 )
 PAST_RETENTION = Phrase(
     "Incomplete: messages older than {days} days are not kept.",
-    "不完全です。{days}日より前のメッセージは保存していません。",
+    "{days}日より前のメッセージは保存していないため、含まれていません。",
     "内容不完整：不保存{days}天以前的消息。",
+)
+NONE_YET = Phrase(
+    "No message has been found so far.", "今のところメッセージは見つかっていません。", "目前还没有找到消息。"
+)
+NO_MORE = Phrase(
+    "There are no more messages in the {days} days that are kept.",
+    "保存期間（{days}日）内のメッセージはこれで全部です。",
+    "保存期（{days}天）内只有这些消息。",
+)
+NOT_COUNTED = Phrase(
+    "Messages of people who have opted out or are excluded are not counted.",
+    "オプトアウトした人や対象外の人のメッセージは数えていません。",
+    "不包括已退出或被排除的人的消息。",
 )
 BOTS_LEFT_OUT = Phrase(
     "Bot posts left out: {count}.", "ボットの投稿{count}件は除いています。", "已略去{count}条机器人消息。"
@@ -60,7 +78,7 @@ SOMETHING_MISSING = Phrase(
 )
 SEE_HELP = Phrase("more examples", "ほかの例", "更多示例")
 TOO_MANY_REQUESTS = Phrase(
-    "That is more than {limit} requests a minute. Please try again in {seconds} s.",
+    "That is more than {limit} requests a minute. Please try again in {seconds} seconds.",
     "リクエストは1分間に{limit}回までです。{seconds}秒後にもう一度お試しください。",
     "每分钟最多{limit}次请求，请在{seconds}秒后重试。",
 )
@@ -98,7 +116,7 @@ CHANNEL_EXCLUDED = Phrase(
 STAYS_PRIVATE = Phrase(
     "That channel or thread is private, so its digest cannot be posted anywhere else.",
     "そのチャンネルやスレッドは非公開のため、まとめをほかの場所には投稿できません。",
-    "该频道或话题是私密的，其摘要不能发布到别处。",
+    "该频道或讨论串是私密的，其摘要不能发布到别处。",
 )
 AGE_RESTRICTED = Phrase(
     "That channel is age-restricted, so its digest cannot be shown in another channel.",
@@ -106,9 +124,9 @@ AGE_RESTRICTED = Phrase(
     "该频道有年龄限制，其摘要不能在其他频道显示。",
 )
 HAS_OUTSIDERS = Phrase(
-    "The destination has guests or outside members, so it can be sent only its own messages.",
-    "投稿先にはゲストや社外のメンバーがいるため、そのチャンネル自身のメッセージしか投稿できません。",
-    "目标频道有访客或外部成员，因此只能发布它自己的消息。",
+    "A digest of another channel cannot be posted in a channel that has guests or outside members.",
+    "ゲストや社外のメンバーがいるチャンネルには、ほかのチャンネルのまとめを投稿できません。",
+    "有访客或外部成员的频道不能发布其他频道的摘要。",
 )
 YOU_CANNOT_POST = Phrase("You cannot post here.", "あなたはここに投稿できません。", "你无权在此发言。")
 MATOME_CANNOT_POST = Phrase(

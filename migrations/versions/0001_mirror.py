@@ -101,6 +101,8 @@ def upgrade() -> None:
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("recipe", sa.Text(), nullable=False),
         sa.Column("parts", sa.JSON(), nullable=False),
+        sa.Column("pending", sa.Text(), nullable=True),
+        sa.Column("pending_since", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("changes", sa.Integer(), server_default="0", nullable=False),
         sa.Column("retry_at", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("failures", sa.Integer(), server_default="0", nullable=False),

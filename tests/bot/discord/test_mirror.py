@@ -1,5 +1,6 @@
 """What the store holds of the things that only Discord has."""
 
+import random
 import time
 
 import pytest
@@ -258,3 +259,56 @@ async def test_a_long_rate_limit_does_not_hold_up_commands(chat, ben, ops):
     chat.say(ops, ben, "we decided to ship on Thursday")
     assert "ship on Thursday" in await chat.ask(ops, ben)
     assert chat.server.count("GET", "/channels/*/messages") == 1
+
+
+async def test_a_day_is_complete_long_before_the_whole_channel_is_read(chat, ben, ops):
+    for age in range(150, 0, -1):
+        chat.say(ops, ben, f"note {age}", at=ago(hours=age - 0.5))
+
+    async def break_after_one_page(method, path, _):
+        if path == f"/channels/{ops}/messages" and chat.server.count(method, path) == 2:
+            chat.break_history()
+
+    chat.server.on_call = break_after_one_page
+    await chat.start()
+    day = await chat.ask(ops, ben)
+    assert "of 24 messages" in day
+    assert "may be missing" not in day
+    assert "Incomplete" in await chat.ask(ops, ben, period="1w")
+
+    async with chat.downtime():
+        chat.break_history(False)
+    assert "of 150 messages" in await chat.ask(ops, ben, period="1w")
+
+
+async def test_the_title_of_a_forum_post_stays_out_with_its_author(chat, ben):
+    aiko, forum = chat.person("aiko"), chat.channel("support", kind="FORUM")
+    post = chat.forum_post(forum, aiko, "Leaving the Osaka team", "I hand over next month.")
+    chat.say(forum, ben, "We decided that I take over the rota.", thread=post)
+    await chat.start()
+    await chat.ask(post.thread, aiko, "optout")
+    async with chat.downtime():
+        pass
+    chat.backend.edit_channel(int(post.thread), {"name": "Leaving Osaka"})
+    await chat.settle()
+    assert b"Osaka" not in chat.on_disk()
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_events_in_any_order_and_number_give_the_same_store(chat, ben, ops, monkeypatch, seed):
+    await chat.start()
+    held, chance = [], random.Random(seed)
+    with monkeypatch.context() as patch:
+        for session in chat.server.sessions.values():
+            patch.setattr(session, "dispatch", lambda *event: held.append(event))
+        said = [chat.say(ops, ben, f"draft {n}") for n in range(12)]
+        for n, each in enumerate(said[:8]):
+            chat.edit(each, f"final {n}")
+        for each in said[4:10]:
+            chat.delete(each)
+    assert len(held) == 12 + 8 + 6
+    for event in chance.sample(held * 2, 2 * len(held)):
+        chat.server.emit(*event)
+        if chance.random() < 0.3:
+            await chat.delivered()
+    assert await texts(chat, ops) == [*(f"final {n}" for n in range(4)), "draft 10", "draft 11"]

@@ -191,3 +191,42 @@ async def test_each_person_has_a_limit_which_never_stops_an_optout(chat, release
     assert ["more than 2 requests a minute" in each for each in answers] == [False, False, True]
     assert digest.QUIET.en in await chat.ask(release, ben)
     assert "erased" in await chat.ask(release, aiko, "optout")
+
+
+async def test_last_200_says_when_there_are_fewer(chat, release, aiko, ben):
+    first = ago(days=40)
+    chat.say(release, ben, BILLING, at=first)
+    chat.say(release, ben, DECISION)
+    await chat.start()
+    shown = await chat.ask(release, aiko, period="last 200")
+    assert all(words in shown for words in ("of 2 messages", f"{first:%b} {first.day}", "no more messages"))
+    assert "Incomplete" not in shown
+    assert "no more messages" not in await chat.ask(release, aiko, period="last 2")
+
+
+async def test_a_subject_of_stop_words_is_sought_as_it_is(chat, release, aiko, ben):
+    chat.say(release, ben, "We decided that IT gets the new laptops.", at=ago(hours=5))
+    chat.say(release, aiko, BILLING)
+    await chat.start()
+    shown = await chat.ask(release, aiko, about="IT")
+    assert "new laptops" in shown
+    assert BILLING not in shown
+    for subject in ("to be or not", "???", "のは"):
+        assert f"about “{subject}”" in await chat.ask(release, aiko, about=subject)
+
+
+async def test_a_sentence_about_matome_is_quoted_and_not_answered(chat, release, aiko, ben):
+    await chat.start()
+    said = chat.say(release, ben, f"We decided to replace the weekly mail with <@{chat.matome}>")
+    assert (await chat.ask(release, aiko)).links == [said.link]
+    assert not chat.posted(release)
+    assert not chat.posted(release, said)
+
+
+async def test_a_thread_that_has_expired_is_not_called_quiet(chat, release, aiko, ben):
+    question = chat.say(release, aiko, QUESTION, at=ago(days=200))
+    chat.say(release, ben, ANSWER, thread=question, at=ago(days=199))
+    await chat.start()
+    shown = await chat.menu(question, aiko)
+    assert "older than 90 days" in shown
+    assert digest.QUIET.en not in shown

@@ -1,5 +1,6 @@
 """Nothing leaks, with default settings."""
 
+import asyncio
 import logging
 import stat
 
@@ -191,3 +192,27 @@ async def test_logs_hold_no_text_and_no_token(chat, leads, aiko, caplog):
     await chat.ask(leads, aiko, period="Osaka")
     assert "Could not read the history" in caplog.text
     assert not any(private in caplog.text for private in ("Osaka", *chat.tokens))
+
+
+async def test_a_digest_posted_just_before_a_crash_still_follows_its_quotes(
+    chat, release, aiko, ben, monkeypatch
+):
+    await chat.start()
+    said = chat.say(release, ben, DECISION)
+    await chat.settle()
+    post = chat.platform.post
+
+    async def post_and_die(*args):
+        await post(*args)
+        raise asyncio.CancelledError
+
+    monkeypatch.setattr(chat.platform, "post", post_and_die)
+    monkeypatch.setattr(chat.platform, "find_post", lambda *_: asyncio.Event().wait())
+    chat.say(release, aiko, f"<@{chat.matome}>", thread=said)
+    await until(lambda: DECISION in chat.posted(release, said))
+    await chat.stop()
+    chat.edit(said, BILLING)
+    await chat.start()
+    assert DECISION not in chat.posted(release, said)
+    assert BILLING in chat.posted(release, said)
+    assert len(chat.posted(release, said).messages) == 1

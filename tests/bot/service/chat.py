@@ -58,6 +58,7 @@ class Chat:
         self.moderators = set()
         self.shared_outside = set()
         self.most_blocks = 50
+        self.listening = True
         self.written = defaultdict(dict)
         self.posts = {}  # id: (place, reply, key)
         self.reads = []  # (channel, thread, cursor)
@@ -111,6 +112,9 @@ class Chat:
 
     def serves(self, workspace):
         return workspace == "T1"
+
+    async def is_listening(self, workspace=None):
+        return self.listening
 
     async def channels(self, workspace):
         self._fail("channels")

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from bot.events import ChannelCreated, Joined, Removed
 from bot.platform import GoneError, RateLimitedError, UnavailableError
+from bot.store import backlog
 from tests.bot.store.builders import NOW, OPS, minute
 
 
@@ -211,3 +212,56 @@ async def test_retention_is_applied_without_being_asked(chat, restart, clock, st
     await restart(retention_days=7)
     await chat.service.idle()
     assert await stored() == []
+
+
+async def test_a_call_that_overtakes_the_news_of_a_gap_is_not_told_that_it_was_quiet(chat, restart):
+    await chat.connect()
+    await restart()
+    chat.write(1, "We decided to ship the billing release on Thursday.")
+    chat.listening = False
+    assert "Thursday" in await chat.ask()
+
+
+async def test_a_resumed_reading_may_yet_find_a_reply_from_the_latest_gap(chat, clock):
+    fill(chat, range(1, 10))
+    chat.faults["history"] = [None, RateLimitedError(60), None, RateLimitedError(9000)]
+    await chat.connect()
+    clock.advance(hours=5)
+    del chat.written[OPS]["00009"]  # so that the new reading's first page reaches the old one's cursor
+    chat.write(20, thread="00001", time=clock() - timedelta(minutes=5))
+    await chat.connect()
+    assert "quiet" not in await chat.ask("1h")
+
+
+async def test_a_digest_says_when_only_older_threads_are_left_to_check(chat):
+    for number in range(1, 10):
+        chat.write(number, time=NOW - timedelta(days=10 - number, hours=-1))
+    chat.faults["history"] = [None, RateLimitedError(60)]
+    await chat.connect()
+    assert "Nearly complete" in await chat.ask()
+    assert "Incomplete" in await chat.ask("1w")
+    empty = await chat.ask("1h")
+    assert "No message has been found so far" in empty
+    assert "quiet" not in empty
+
+
+async def test_threads_of_last_month_wait_for_the_scan_that_todays_digest_needs(chat):
+    for number in range(1, 8):
+        chat.write(number, time=NOW - timedelta(days=80 - number))
+    chat.write(20, thread="00007", time=NOW - timedelta(days=30))
+    chat.faults["history"] = [None, None, None, RateLimitedError(60)]
+    await chat.connect()
+    assert not await chat.service.store.read(backlog.is_read, OPS, NOW - timedelta(days=31))
+    assert await chat.service.store.read(backlog.is_read, OPS, NOW - timedelta(days=1))
+
+
+async def test_a_reply_deleted_during_downtime_is_gone_once_its_period_counts_as_read(chat, restart):
+    chat.write(1, time=NOW - timedelta(days=40))
+    chat.write(2, thread="00001", time=NOW - timedelta(days=30))
+    chat.write(3, "We decided to close the Osaka office.", thread="00001")
+    await chat.connect()
+    await restart()
+    del chat.written[OPS]["00003"]
+    chat.faults["history"] = [None, RateLimitedError(60)]  # the thread itself is not read
+    await chat.connect()
+    assert "quiet" in await chat.ask()

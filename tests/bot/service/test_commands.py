@@ -6,6 +6,7 @@ import pytest
 from bot.events import Place
 from bot.platform import Person
 from bot.requests.grammar import parse
+from bot.store import rules
 from bot.wording import Phrase, commands, service
 from tests.bot.store.builders import OPS
 
@@ -107,6 +108,7 @@ async def test_requests_are_limited_for_each_person_but_opting_out_is_not(chat, 
     await chat.ask("help")
     assert "more than 2 requests a minute. Please try again in 40 s" in await chat.ask("help")
     assert "try again" in await chat.ask("nonsense")
+    assert "erased" in await chat.ask("オプトアウト")
     assert "erased" in await chat.ask("optout")
     assert "try again" not in await chat.ask("help", asker="U2")
     clock.advance(seconds=40)
@@ -129,3 +131,14 @@ def test_each_phrase_takes_the_same_values_in_every_language():
             len({frozenset(field[1] for field in Formatter().parse(text) if field[1]) for text in phrase})
             == 1
         )
+
+
+async def test_an_opt_out_cut_short_by_a_crash_holds_and_is_finished_at_the_next_start(chat, restart, stored):
+    await chat.say(1, "We decided to ship on Thursday.", author_id="U2")
+    await chat.service.store.write(rules.opt_out, "T1", "U2")
+    answer = await chat.ask()
+    assert not answer.lines
+    assert "opted out or are excluded are not counted" in answer
+    await restart()
+    await chat.service.idle()
+    assert await stored() == []

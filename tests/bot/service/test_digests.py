@@ -7,8 +7,9 @@ import pytest
 
 from bot.engine import Engine
 from bot.events import Deleted, Place, Removed
-from bot.platform import RateLimitedError, TooLongError, UnavailableError
+from bot.platform import NotJoinedError, RateLimitedError, TooLongError, UnavailableError
 from bot.reply import Heading
+from bot.store import posted
 from core.digest import Digest, Pick, Quote, Topic
 from tests.bot.store.builders import NOW, OPS, minute
 from tests.bot.waiting import until
@@ -67,6 +68,7 @@ async def test_filters(chat, request_):
         ("yesterday", "quiet"),
         ("about giraffes", "No message in this period matches"),
         ("2026-01-01", "older than 90 days are not kept"),
+        ("2025-12-01", "Dec 1, 2025"),
         ("2027-01-01", "has not begun"),
         ("3d yesturday", "“yesturday”"),
         ("using magic", "“magic”"),
@@ -282,3 +284,77 @@ async def test_an_update_withdraws_a_digest_whose_source_has_become_private(talk
     await talk.say(1, "We decided on the layoffs.", edited=minute(9))
     assert "withdrawn" in talk.shown(lobby)
     assert not talk.shown(lobby).lines
+
+
+class Crash(BaseException):
+    """Stops a call as a kill would: no handler catches it."""
+
+
+async def crash_after_posting(chat):
+    chat.faults["posted"] = [Crash()]
+    with pytest.raises(Crash):
+        await chat.mention()
+
+
+async def test_a_digest_cut_short_by_a_crash_is_finished_and_kept_true(talk, restart):
+    talk.most_blocks = 2
+    await crash_after_posting(talk)
+    await restart()
+    await talk.service.idle()
+    assert [line.text for line in talk.shown().lines] == [DECISION, OTHER_DECISION]
+    await talk.erase(1)
+    assert [line.text for line in talk.shown().lines] == [OTHER_DECISION]
+
+
+@pytest.mark.parametrize("arrives_late", [False, True])
+async def test_a_post_in_flight_at_a_crash_is_waited_for_and_never_sent_late(
+    talk, restart, clock, arrives_late
+):
+    await crash_after_posting(talk)
+    await restart()
+    in_flight = dict(talk.posts)
+    talk.posts.clear()
+    await talk.erase(1)
+    if arrives_late:
+        talk.posts |= in_flight
+    clock.advance(minutes=1)
+    await talk.service.idle()
+    assert [line.text for line in talk.shown().lines] == [OTHER_DECISION] * arrives_late
+    assert not await talk.service.store.read(posted.stale)
+
+
+async def test_a_share_that_failed_can_be_pressed_again(talk):
+    share = (await talk.ask()).buttons["Share here"]
+    talk.faults["post"] = [NotJoinedError()]
+    assert "cannot post there" in await talk.ask(share)
+    talk.faults["post"] = [UnavailableError(), UnavailableError()]
+    assert "try again" in await talk.ask(share)
+    assert "Shared." in await talk.ask(share)
+    assert len(talk.posts) == 1
+
+
+async def test_a_digest_posted_incomplete_is_completed_once_the_history_is_read(chat, clock):
+    chat.write(1, DECISION)
+    chat.faults["history"] = [RateLimitedError(20)]
+    await chat.mention()
+    clock.advance(seconds=16)
+    await chat.service.idle()
+    assert "Incomplete" in chat.shown()
+    clock.advance(seconds=31)
+    await chat.service.idle()
+    assert DECISION in chat.shown()
+    assert "Incomplete" not in chat.shown()
+    assert len(chat.posts) == 1
+
+
+async def test_last_counts_the_history_that_arrives_meanwhile(chat):
+    for number in range(1, 6):
+        chat.write(number)
+    assert "of 2 messages" in await chat.ask("last 2")
+
+
+async def test_sharing_is_not_offered_where_matome_cannot_post(talk):
+    for facts in ({"direct": True}, {"joined": False}):
+        answer = await talk.ask("#ops", place=talk.add_channel("elsewhere", **facts))
+        assert answer.lines
+        assert not answer.buttons

@@ -1,3 +1,4 @@
+import asyncio
 import random
 import re
 from datetime import timedelta
@@ -7,7 +8,7 @@ import pytest
 from sqlalchemy import func, select
 
 from bot.events import Deleted, Place, Removed
-from bot.store import erasure, messages, rules
+from bot.store import erasure, messages
 from bot.store.tables import bodies
 from tests.bot.store.builders import NOW, OPS, message, minute
 from tests.bot.waiting import until
@@ -20,9 +21,7 @@ def on_disk(store):
 
 async def expire(store):
     store.clock.advance(days=91)
-    while await store.write(erasure.expire_messages, store.moment().oldest):
-        pass
-    await store.write(erasure.expire_the_rest, store.moment())
+    await store.keep_house()
 
 
 WAYS = {
@@ -31,8 +30,8 @@ WAYS = {
     "thread": lambda store: store.record(Removed(Place("T1", "C1", "00001"), NOW)),
     "channel": lambda store: store.record(Removed(OPS, NOW)),
     "workspace": lambda store: store.record(Removed(Place("T1", ""), NOW)),
-    "optout": lambda store: store.write(rules.opt_out, "T1", "U1"),
-    "exclude": lambda store: store.write(rules.exclude, OPS, "", "", NOW),
+    "optout": lambda store: store.opt_out("T1", "U1"),
+    "exclude": lambda store: store.exclude(OPS),
     "retention": expire,
 }
 
@@ -71,8 +70,7 @@ async def test_no_copy_is_left_by_many_edits_and_deletions(file_store):
 async def test_the_space_of_expired_text_is_used_again_and_leaves_no_copy(file_store):
     await file_store.record(*(message(number, "old " * 20, time=minute(0)) for number in range(4000)))
     await file_store.record(*(message(5000 + number, f"zebra {number}", time=NOW) for number in range(200)))
-    while await file_store.write(erasure.expire_messages, minute(1)):
-        pass
+    await file_store.drain(erasure.expire_messages, minute(1))
     assert (
         await file_store.read(lambda connection: connection.scalar(select(func.count(bodies.c.id)))) == 3200
     )
@@ -98,3 +96,15 @@ async def test_retention_keeps_what_is_recent_and_refuses_what_is_not(store):
     store.clock.advance(days=2)
     assert await store.write(erasure.expire_messages, store.moment().oldest) == 1
     assert [each.id for each in await store.read(messages.window, OPS)] == ["00002"]
+
+
+@pytest.mark.parametrize("way", ["channel", "workspace", "optout", "exclude"])
+async def test_events_are_stored_amid_a_large_erasure(store, monkeypatch, way):
+    monkeypatch.setattr(erasure, "STEP", 2)
+    await store.record(*map(message, range(40)))
+    erasing = asyncio.create_task(WAYS[way](store))
+    await asyncio.sleep(0)
+    await store.record(message(1, place=Place("T2", "C2")))
+    assert await store.read(messages.window, OPS)
+    await erasing
+    assert not await store.read(messages.window, OPS)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from bot.events import Deleted, Place, Reacted, Removed, Renamed
-from bot.store import messages, mirror, rules
+from bot.store import messages, mirror
 from tests.bot.store.builders import NOW, OPS, message, minute
 
 OTHER = Place("T1", "C2")
@@ -131,7 +131,7 @@ async def test_a_private_thread_is_not_in_its_channels_window(store):
 
 async def test_an_opt_out_outlives_the_removal_of_the_bot(store):
     await store.record(message(1), message(2, author_id="U2"))
-    assert await store.write(rules.opt_out, "T1", "U1") == 1
+    assert await store.opt_out("T1", "U1") == 1
     await store.record(Removed(Place("T1", ""), minute(5)))
     await store.write(mirror.save, [message(1), message(2, author_id="U2")], store.moment(), NOW)
     assert await texts(store) == ["message 2"]
