@@ -6,7 +6,7 @@ from functools import cache
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -44,11 +44,11 @@ class WordVectors:
 
         try:
             self._tokenizer = Tokenizer.from_file(str(tokenizer))
-            self._file: Any = safe_open(weights, "np")
-            names = [name for name in self._file.keys() if name.endswith(_TABLES)]  # noqa: SIM118
+            file = cast(Any, safe_open(weights, "np"))  # it has no annotations
+            names = [name for name in file.keys() if name.endswith(_TABLES)]  # noqa: SIM118
             if not names:
                 raise ValueError("it has no table of input embeddings")
-            self._table = self._file.get_slice(names[0])
+            self._table = file.get_slice(names[0])
             last = self._tokenizer.get_vocab_size() - 1
             _, self._size = self._table[last : last + 1].shape
         except Exception as error:  # the tokenizers library raises nothing narrower
