@@ -1,6 +1,7 @@
 """Making a catch-up: the channels that a person may read, what waits on them, and a digest of the rest."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,6 +11,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from bot.catchup import waiting
+from bot.catchup.markers import Marker
 from bot.catchup.names import Names
 from bot.catchup.presenting import Layout
 from bot.catchup.waiting import Addressee, Waiting
@@ -46,8 +48,8 @@ class Recipe(Struct, frozen=True, kw_only=True):
 
     workspace: str
     person: str
-    since: datetime
-    starts: dict[str, datetime] = {}  # for the channels that do not start at `since`
+    start: Marker
+    starts: dict[str, Marker] = {}  # for the channels that have their own
     until: datetime
     request: CatchupRequest  # its length, and its channels by id
     language: Language
@@ -82,7 +84,7 @@ def nothing_readable(platform: Platform, total: int) -> RefusedError:
     return RefusedError(Phrase(*map(" ".join, sentences)), total=total)
 
 
-async def load(runtime: Runtime, recipe: Recipe) -> Reading:
+async def load(runtime: Runtime, recipe: Recipe, patience: float = 0) -> Reading:
     """Ask the platform what the person may read now, in the same few calls however many channels that is."""
     platform, who = runtime.platform(recipe.workspace), (recipe.workspace, recipe.person)
     try:
@@ -94,7 +96,7 @@ async def load(runtime: Runtime, recipe: Recipe) -> Reading:
     named = {ref.id for ref in recipe.request.channels}
     chosen = (each for each in theirs if not each.direct and (not named or each.place.channel in named))
     reading = Reading(sorted(chosen, key=lambda channel: (channel.name, channel.place.channel)))
-    await _load_sources(runtime, recipe, reading)
+    await _load_sources(runtime, recipe, reading, patience)
     if not reading.sources:
         raise nothing_readable(platform, len(reading.channels))
 
@@ -109,13 +111,22 @@ async def load(runtime: Runtime, recipe: Recipe) -> Reading:
     return reading
 
 
-async def _load_sources(runtime: Runtime, recipe: Recipe, reading: Reading) -> None:
-    starters, posts = MOST_FETCHED_STARTERS, 0
+async def _load_sources(runtime: Runtime, recipe: Recipe, reading: Reading, patience: float) -> None:
+    """History that is yet to be read is given `patience` seconds, for all channels together."""
+    starters, posts, deadline = MOST_FETCHED_STARTERS, 0, time.monotonic() + patience
     for place in (channel.place for channel in reading.channels if channel.joined):
-        since = min(recipe.starts.get(place.channel, recipe.since), recipe.until)
+        since, read_before = recipe.starts.get(place.channel, recipe.start)
         most = min(starters, sources.MOST_FETCHED_STARTERS)
         try:
-            source = await sources.load(runtime, place, since, recipe.until, most_starters=most)
+            source = await sources.load(
+                runtime,
+                place,
+                since,
+                recipe.until,
+                read_before=read_before,
+                most_starters=most,
+                patience=max(deadline - time.monotonic(), 0),
+            )
         except RefusedError as refusal:
             if refusal.reason is service_words.CHANNEL_EXCLUDED:
                 continue

@@ -39,6 +39,7 @@ class Schedule(Struct, frozen=True, kw_only=True):
     language: Language
     label: str
     covered: datetime
+    read_at: datetime | None = None
     next_due: datetime
     state: Literal["active", "paused", "removed"] = "active"  # a removed one is finishing a delivery
     reason: str = ""

@@ -3,12 +3,13 @@
 import logging
 import math
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import msgspec
 
 from bot.catchup import making as catchups
+from bot.catchup.markers import Marker
 from bot.events import Place
 from bot.platform import GoneError, NotJoinedError, Platform, PlatformError, RateLimitedError
 from bot.reply import Note, Reply
@@ -66,10 +67,10 @@ async def attempt(runtime: Runtime, schedule_id: str) -> None:
 async def _run(runtime: Runtime, schedule: Schedule, run: Run) -> None:
     store, outbox = runtime.store, Outbox(runtime, schedule)
     try:
-        document = await (_digest if schedule.plan.source else _catchup)(runtime, schedule, run)
+        document, read_at = await (_digest if schedule.plan.source else _catchup)(runtime, schedule, run)
         if not document.quoted:
             await outbox.withdraw()
-            await store.write(runs.finish, schedule, run, store.moment())
+            await store.write(runs.finish, schedule, run, read_at, store.moment())
             return
         key = f"{schedule.id}/{run.due.isoformat()}"
         place, parts = await _deliver(runtime, schedule, schedule.plan.destination, document.reply, key)
@@ -84,35 +85,37 @@ async def _run(runtime: Runtime, schedule: Schedule, run: Run) -> None:
         return
     recipe = msgspec.json.encode(document.recipe).decode()
     digest = Posted(key, place.workspace, place.channel, place.thread, document.kind, recipe, parts)
-    await store.write(runs.finish, schedule, run, store.moment(), digest, document.quoted)
+    await store.write(runs.finish, schedule, run, read_at, store.moment(), digest, document.quoted)
 
 
-async def _digest(runtime: Runtime, schedule: Schedule, run: Run) -> Document:
+async def _digest(runtime: Runtime, schedule: Schedule, run: Run) -> tuple[Document, datetime]:
+    """The digest, and when its messages were read."""
     plan, platform = schedule.plan, runtime.platform(schedule.workspace)
     assert plan.source
     channel = await authorize(platform, schedule.owner, plan.source, plan.destination)
-    source = await sources.load(runtime, plan.source, schedule.covered, run.due)
+    source = await sources.load(runtime, plan.source, schedule.covered, run.due, read_before=schedule.read_at)
     if not source.is_read:
         raise UnreadError(schedule)
     recipe = making.Recipe(
         source=plan.source,
         since=schedule.covered,
         until=run.due,
+        read_before=schedule.read_at,
         request=plan.digest,
         language=schedule.language,
         zone=plan.zone,
         footer=_footer(runtime, platform, schedule, run),
         recipient="" if plan.destination else schedule.owner,
     )
-    return await making.compose(runtime, channel, recipe, source)
+    return await making.compose(runtime, channel, recipe, source), source.read_at
 
 
-async def _catchup(runtime: Runtime, schedule: Schedule, run: Run) -> Document:
+async def _catchup(runtime: Runtime, schedule: Schedule, run: Run) -> tuple[Document, datetime]:
     platform = runtime.platform(schedule.workspace)
     recipe = catchups.Recipe(
         workspace=schedule.workspace,
         person=schedule.owner,
-        since=schedule.covered,
+        start=Marker(schedule.covered, schedule.read_at),
         until=run.due,
         request=schedule.plan.catchup,
         language=schedule.language,
@@ -122,7 +125,8 @@ async def _catchup(runtime: Runtime, schedule: Schedule, run: Run) -> Document:
     reading = await catchups.load(runtime, recipe)
     if not all(source.is_read for source in reading.sources.values()):
         raise UnreadError(schedule)
-    return await catchups.compose(runtime, recipe, reading)
+    read_at = min(source.read_at for source in reading.sources.values())
+    return await catchups.compose(runtime, recipe, reading), read_at
 
 
 def _footer(runtime: Runtime, platform: Platform, schedule: Schedule, run: Run) -> str:

@@ -13,7 +13,7 @@ import msgspec
 from sqlalchemy import Connection, delete, select
 
 from bot.events import Place
-from bot.platform import GoneError, NotJoinedError, RateLimitedError, TooLongError
+from bot.platform import GoneError, NotJoinedError
 from bot.reply import Reply
 from bot.schedules import runs
 from bot.schedules.book import Schedule
@@ -21,8 +21,6 @@ from bot.service import sending
 from bot.service.runtime import Runtime
 from bot.store.database import upsert
 from bot.store.schedule_tables import outbox
-
-IN_FLIGHT = timedelta(seconds=20)  # for this long, a post that cannot be found may yet appear
 
 
 class NotYetError(Exception):
@@ -63,7 +61,7 @@ class Outbox:
         store = self._runtime.store
         doubtful = [part for part in await store.read(_parts, self._schedule.id) if not part.message]
         for part in doubtful:
-            message, wait = None, part.tried_at + IN_FLIGHT - self._runtime.now()
+            message, wait = None, part.tried_at + sending.IN_FLIGHT - self._runtime.now()
             with suppress(GoneError, NotJoinedError):  # then nothing can be sent there either
                 message = await self._platform.find_post(
                     part.place, part.key, part.tried_at - sending.CLOCK_SKEW
@@ -110,7 +108,7 @@ class Outbox:
         await self._note(part)
         try:
             message = await self._platform.post(part.place, content, part.key)
-        except (RateLimitedError, TooLongError, GoneError, NotJoinedError):  # it was not taken
+        except sending.NOT_TAKEN:
             await self._runtime.store.write(_drop, self._schedule, part)
             raise
         await self._note(part._replace(message=message))

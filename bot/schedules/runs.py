@@ -94,6 +94,7 @@ def finish(
     connection: Connection,
     schedule: Schedule,
     run: Run,
+    read_at: datetime,
     moment: Moment,
     digest: Posted | None = None,
     quoted: Sequence[Quoted] = (),
@@ -105,7 +106,14 @@ def finish(
     old = runs.c.outcome.is_not(None) & (runs.c.due < moment.oldest)
     connection.execute(delete(runs).where(runs.c.schedule == schedule.id, old))
     more = connection.scalar(select(exists().where(_open(schedule.id))))
-    book.change(connection, schedule.id, covered=run.due, retry_at=moment.now if more else None, waited=0)
+    book.change(
+        connection,
+        schedule.id,
+        covered=run.due,
+        read_at=read_at,
+        retry_at=moment.now if more else None,
+        waited=0,
+    )
 
 
 def pause(connection: Connection, schedule: Schedule, reason: str, now: datetime) -> None:

@@ -43,6 +43,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
     since: datetime | None  # None: the `last` so many messages, or else the whole of a thread
     until: datetime
     last: int | None = None
+    read_before: datetime | None = None  # when the period before this one was read, if there is one
     request: DigestRequest = DigestRequest()  # its filters, length and method
     language: Language
     zone: str
@@ -53,7 +54,13 @@ class Recipe(Struct, frozen=True, kw_only=True):
 
 async def make(runtime: Runtime, channel: Channel, recipe: Recipe) -> Document:
     source = await sources.load(
-        runtime, recipe.source, recipe.since, recipe.until, last=recipe.last, patience=PATIENCE_SECONDS
+        runtime,
+        recipe.source,
+        recipe.since,
+        recipe.until,
+        last=recipe.last,
+        read_before=recipe.read_before,
+        patience=PATIENCE_SECONDS,
     )
     return await compose(runtime, channel, recipe, source)
 

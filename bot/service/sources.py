@@ -41,6 +41,7 @@ class Source:
     past_retention: bool
     unstored: set[str]  # threads' starters that are neither stored nor known to be gone
     in_force: rules.Rules
+    read_at: datetime
 
     def posts(self, channel: str = "") -> list[Post]:
         """The engine's input. `channel` labels the posts, where one digest spans several."""
@@ -81,21 +82,25 @@ async def load(
     until: datetime,
     *,
     last: int | None = None,
+    read_before: datetime | None = None,
     most_starters: int = MOST_FETCHED_STARTERS,
     patience: float = 0,
 ) -> Source:
     """Load a window. With no `since`, it is the `last` so many messages, or else a whole thread.
 
+    `read_before` is when the window before this one was read: what came too late for that is taken in.
     History that is yet to be read goes to the head of the queue, and is given `patience` seconds to arrive.
     """
     now, oldest = runtime.store.moment()
-    source = await runtime.store.read(_read, place, since, until, last, oldest)
+    source = await runtime.store.read(_read, place, since, until, last, read_before, runtime.store.moment())
     if not source.is_read:
         start = source.since if last and len(source.quotable) >= last else max(since or oldest, oldest)
         await runtime.store.write(backlog.hurry, place, start, now)
         if patience:
             await _await_history(runtime, place, start, patience)
-            source = await runtime.store.read(_read, place, since, until, last, oldest)
+            source = await runtime.store.read(
+                _read, place, since, until, last, read_before, runtime.store.moment()
+            )
     starters = await _fetch_starters(runtime, source, most_starters)
     starter = starters.get(place.thread) or source.context.get(place.thread)
     if not since and not last and starter and starter.time < oldest:
@@ -109,8 +114,10 @@ def _read(
     since: datetime | None,
     until: datetime,
     last: int | None,
-    oldest: datetime,
+    read_before: datetime | None,
+    moment: erasure.Moment,
 ) -> Source:
+    now, oldest = moment
     in_force = rules.in_force(connection, place)
     if in_force.channel_excluded:
         raise RefusedError(words.CHANNEL_EXCLUDED)
@@ -123,6 +130,8 @@ def _read(
     is_read = backlog.is_read(connection, place, max([start, *(message.time for message in starter)]))
     lacks_only_old_threads = not is_read and backlog.lacks_only_old_threads(connection, place, start)
     found = messages.window(connection, place, start, until, MAX_POSTS + 1)
+    if read_before:
+        found = messages.stragglers(connection, place, start, read_before) + found
     if len(found) > MAX_POSTS:
         raise RefusedError(words.TOO_MANY_MESSAGES, limit=MAX_POSTS)
     found = [message for message in starter if not message.thread and start <= message.time < until] + found
@@ -157,6 +166,7 @@ def _read(
         past_retention=since is not None and since < oldest - RETENTION_GRACE,
         unstored=missing - messages.erased(connection, place, missing),
         in_force=in_force,
+        read_at=now,
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -12,6 +12,8 @@ from bot.events import Kind, Place
 from bot.store import texts
 from bot.store.erasure import CHUNK
 from bot.store.tables import EPOCH, bodies, messages, reactions, threads, tombstones, within
+
+LONGEST_DELAY = timedelta(hours=1)  # of an event
 
 
 class Stored(Struct, gc=False):
@@ -51,6 +53,12 @@ def window(
     """The messages of a thread, or of a channel with its threads but not its private ones, oldest first."""
     conditions = [_in_view(place), messages.c.time >= since, *([messages.c.time < until] if until else [])]
     return _load(connection, place, conditions, last)
+
+
+def stragglers(connection: Connection, place: Place, until: datetime, read_at: datetime) -> list[Stored]:
+    """The last messages of a period that arrived only after it was read, as a resent event does."""
+    written = (messages.c.time >= until - LONGEST_DELAY, messages.c.time < until)
+    return _load(connection, place, [_in_view(place), *written, messages.c.stored_at > read_at])
 
 
 def start_of_last(

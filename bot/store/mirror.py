@@ -108,6 +108,7 @@ def _row(post: Message, now: datetime, read_at: datetime | None) -> Row:
         "private": post.private,
         "time": post.time,
         "version": post.edited or post.time,
+        "stored_at": now,
         "seen_at": now,
         "counted_at": read_at or EPOCH,
         "reactions": post.reactions if read_at else {},
@@ -134,6 +135,7 @@ def _merge(old: Row | None, new: Row) -> Row:
     counted = new if new["counted_at"] > old["counted_at"] else old
     return {
         **(new if rank(new) > rank(old) else old),
+        "stored_at": old["stored_at"],
         "seen_at": new["seen_at"],
         "counted_at": counted["counted_at"],
         "reactions": counted["reactions"],

@@ -15,6 +15,7 @@ schedules = Table(
     Column("language", Text, nullable=False),
     Column("label", Text, nullable=False),  # what it sends and where, by the names of when it was made
     Column("covered", Instant, nullable=False),  # the end of the last period told
+    Column("read_at", Instant),  # when that period was read
     Column("next_due", Instant, nullable=False),
     Column("state", Text, nullable=False),
     Column("reason", Text, nullable=False),  # for a pause
@@ -57,4 +58,5 @@ markers = Table(
     Column("person", Text, primary_key=True),
     Column("channel", Text, primary_key=True),
     Column("at", Instant, nullable=False),
+    Column("read_at", Instant),  # when the messages before `at` were read
 )

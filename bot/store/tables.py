@@ -70,6 +70,7 @@ messages = Table(
     *_required(Text, "thread", "kind", "author_id", "author", "reply_to"),
     *_required(Boolean, "forwarded", "private"),
     *_required(Instant, "time", "version"),
+    *_required(Instant, "stored_at"),  # when it first arrived
     *_required(Instant, "seen_at"),  # when it was last known to exist
     *_required(Instant, "counted_at"),  # when history gave `reactions`; later changes are in their own table
     *_required(JSON, "reactions", "mentions"),

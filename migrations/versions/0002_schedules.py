@@ -19,6 +19,7 @@ def upgrade() -> None:
         *_required(sa.Text, "id", "workspace", "owner", "plan", "language", "label", "state", "reason"),
         *_required(sa.Integer, "number", "waited", "attempt"),
         *_required(sa.BigInteger, "covered", "next_due"),
+        sa.Column("read_at", sa.BigInteger),
         sa.Column("retry_at", sa.BigInteger),
         sa.PrimaryKeyConstraint("id"),
     )
@@ -42,5 +43,6 @@ def upgrade() -> None:
         "markers",
         *_required(sa.Text, "workspace", "person", "channel"),
         *_required(sa.BigInteger, "at"),
+        sa.Column("read_at", sa.BigInteger),
         sa.PrimaryKeyConstraint("workspace", "person", "channel"),
     )

@@ -145,6 +145,16 @@ async def test_the_marker_waits_for_delivery(chat, aiko, ben, release):
     assert (await chat.catchup(release, aiko)).links == [said.link]
 
 
+async def test_a_message_that_was_still_on_its_way_is_in_the_next_one(chat, aiko, ben, release):
+    chat.say(release, ben, BILLING)
+    await chat.start()
+    written = chat.now()
+    await chat.catchup(release, aiko)
+    late = chat.say(release, ben, DECISION, at=written)
+    assert (await chat.catchup(release, aiko)).links == [late.link]
+    assert not (await chat.catchup(release, aiko)).links
+
+
 async def test_the_marker_waits_for_history_channel_by_channel(chat, aiko, ben, release):
     late = chat.channel("late", [aiko, ben], joined=False)
     chat.say(release, ben, DECISION)

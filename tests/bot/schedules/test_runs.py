@@ -51,6 +51,21 @@ async def test_a_scheduled_digest_is_the_manual_one_wherever_it_goes(chat, aiko,
     assert not chat.posted(release)
 
 
+async def test_a_message_that_arrives_after_its_run_goes_in_the_next_one_only(chat, ben, admin, release):
+    told = chat.say(release, ben, DECISION, at=on(0, 8, 50))
+    await chat.start()
+    await chat.schedule(release, admin)
+    await chat.schedule(release, admin, catchup=True)
+    await chat.reach(on(0, 9))
+    late = chat.say(release, ben, BILLING, at=on(0, 8, 59))
+    chat.react(told, admin)
+    async with chat.downtime():  # reading the history again makes nothing new
+        pass
+    for day in (1, 2):
+        await chat.reach(on(day, 9))
+    assert chat.posted(release).links == chat.direct(admin).links == [told.link, late.link]
+
+
 async def test_restarts_repeat_nothing(chat, ben, admin, release):
     chat.say(release, ben, DECISION)
     await chat.start()

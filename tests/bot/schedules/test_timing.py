@@ -51,7 +51,7 @@ def live_through(connection, zone, rules, moments):
         for id_, _ in runs.open_due(connection, ["T1"], now):
             schedule, run = runs.claim(connection, id_, now)
             told[schedule.plan.cron].append((schedule.covered, run.due))
-            runs.finish(connection, schedule, run, Moment(now, START))
+            runs.finish(connection, schedule, run, now, Moment(now, START))
     return told
 
 
