@@ -5,6 +5,7 @@ Real processes talk to a stand-in for Slack, which runs here and adds no network
 
 import argparse
 import asyncio
+import os
 import statistics
 import tempfile
 import time
@@ -112,10 +113,13 @@ async def catchup(data: Path, language: str, folder: Path) -> None:
 
 
 def main(data: Path, postgres: str | None = None) -> None:
+    print(f"Load average at the start: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
     for language in TEXTS:
         with tempfile.TemporaryDirectory() as folder:
             asyncio.run(catchup(data, language, Path(folder)))
-    if postgres:
+    if not postgres:
+        print("The workers were not timed: that takes --postgres.")
+    else:
         with tempfile.TemporaryDirectory() as folder, empty_schema(postgres) as url:
             asyncio.run(thousand_schedules(data, url, Path(folder)))
 

@@ -75,10 +75,8 @@ async def _run(runtime: Runtime, schedule: Schedule, run: Run) -> None:
         key = f"{schedule.id}/{run.due.isoformat()}"
         place, parts = await _deliver(runtime, schedule, schedule.plan.destination, document.reply, key)
     except RefusedError as refusal:
-        if (
-            refusal.reason is service_words.METHOD_UNAVAILABLE
-        ):  # the operator's to fix, and perhaps one worker's
-            raise
+        if refusal.reason is service_words.METHOD_UNAVAILABLE:
+            raise  # that is the operator's to fix, and another worker may have it
         with suppress(GoneError, NotJoinedError):
             await outbox.withdraw()
         await _pause(runtime, schedule, refusal)

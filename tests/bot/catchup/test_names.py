@@ -45,6 +45,8 @@ def test_somebody_is_called_by_name(name, text):
         ("noguchi", "たなかさん、お願いします"),
         ("Ito", "さいとうさん、お願いします"),
         ("王伟", "李总说可以"),
+        ("田中", "小田急が遅れています"),
+        ("佐藤 未来", "未来の話です"),
         ("Ben", "The benchmark is done"),
         ("Ben", "see https://example.com/Ben and ben@example.com"),
         ("Ben", "```\nBen: x\n```"),
