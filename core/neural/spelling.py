@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from core.text import segmenters
 from core.text.cleaning import CODE_MARK, QUOTE_MARK, URL_MARK, parts, visible
+from core.text.stopwords import STOPWORDS
 from core.text.words import CHUNK, CJK, HAS_CJK, HAS_KANA, fold
 
 _UNSPOKEN = re.compile(f"[{URL_MARK}{CODE_MARK}{QUOTE_MARK}`*\\s]")
 _LONGEST_WORD = 60  # characters; anything longer is a hash or a dump
 _WIDE = f"{CJK}\u3001-\u303f\uff01-\uff65"
 _NO_SPACE = re.compile(rf" (?=[.,!?:;%)’{_WIDE}])|(?<=[(#$£€’{_WIDE}]) ")
+_SENTENCE_ENDS = {".", "!", "?", "\n"}
 _SENTENCE_START = re.compile(r"(?:^|(?<=[.!?] ))[a-z](?=[a-z']*(?:[ ,]|$))")
 
 
@@ -26,8 +28,9 @@ def written(words: Iterable[str], source: Sequence[str]) -> str:
     """Folded words as running text. Names keep the spelling that they have in the source."""
     spellings: dict[str, str] = {}
     for before, word in zip([".", *source], source, strict=False):
-        # A capital that opens a sentence says nothing about the word.
-        if word == fold(word) or not (before in ".!?\n" and word.istitle()):
+        # A capital says nothing about a word that opens a sentence, or about one like "They".
+        is_plain = before in _SENTENCE_ENDS or (len(word) > 1 and fold(word) in STOPWORDS)
+        if not (is_plain and word.istitle()):
             spellings.setdefault(fold(word), word)
     text = _NO_SPACE.sub("", " ".join(spellings.get(word, word) for word in words))
     return _SENTENCE_START.sub(lambda letter: letter[0].upper(), text)

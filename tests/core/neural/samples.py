@@ -2,8 +2,12 @@
 
 import json
 
+import torch
+
 from core.neural.pointer_generator import PointerGenerator, WriterShape
 from core.neural.training import seeded
+
+torch.set_num_threads(1)  # networks this small only lose time to more
 
 THINGS = ["printer", "router", "kettle", "badge", "laptop", "monitor"]
 WORDS = ["the", "is", "broken", "fixed", "my", "."]

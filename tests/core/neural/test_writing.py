@@ -44,6 +44,11 @@ def test_words_are_put_together_as_they_were_spelt(text):
     assert written(map(fold, words), words) == text
 
 
+def test_only_names_keep_their_capitals():
+    source = spelt_words("Hi Dan They know. Restart it")
+    assert written(["so", "they", "told", "dan", "to", "restart"], source) == "So they told Dan to restart"
+
+
 @pytest.mark.parametrize("options", [{}, {"posts": 1}], ids=["whole", "picks"])
 def test_nothing_hidden_is_read_or_written(method, options):
     posts = chat(f"{HIDING}\n{HIDING}")
