@@ -32,7 +32,13 @@ async def opt_out(exchange: Exchange, _: Command) -> None:
 
 
 async def opt_in(exchange: Exchange, _: Command) -> None:
-    await exchange.runtime.store.write(rules.opt_in, exchange.workspace, exchange.call.asker)
+    """Their channels are read again, or a period in which only they wrote would pass for quiet."""
+    store, who = exchange.runtime.store, (exchange.workspace, exchange.call.asker)
+    theirs = await exchange.platform.channels_of(*who)
+    if await store.write(rules.opt_in, *who):
+        for channel in theirs:
+            if channel.joined and not channel.direct:
+                await store.write(backlog.start, channel.place, store.clock())
     await exchange.say(words.OPTED_IN)
 
 

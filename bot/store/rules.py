@@ -51,8 +51,9 @@ def opt_out(connection: Connection, workspace: str, person: str) -> None:
     forget_person(connection, Place(workspace, ""), person)
 
 
-def opt_in(connection: Connection, workspace: str, person: str) -> None:
-    _drop(connection, Place(workspace, ""), person, "optout")
+def opt_in(connection: Connection, workspace: str, person: str) -> bool:
+    """Say whether they had opted out."""
+    return _drop(connection, Place(workspace, ""), person, "optout")
 
 
 def exclude(connection: Connection, scope: Place, person: str, name: str, now: datetime) -> None:

@@ -101,9 +101,9 @@ OPTED_OUT = Phrase(
     "已删除你的{count}条消息，今后不再保存或引用。可用 /digest optin 恢复。",
 )
 OPTED_IN = Phrase(
-    "Your new messages can be quoted again. Earlier ones return after Matome's next restart.",
-    "これからのメッセージは再び引用の対象になります。過去の分は、Matomeの次の再起動後に戻ります。",
-    "你的新消息可以再次被引用。之前的消息会在 Matome 下次重启后恢复。",
+    "Your messages can be quoted again. Matome is reading your earlier ones back in.",
+    "あなたのメッセージは再び引用の対象になります。過去の分も読み込み直します。",
+    "你的消息可以再次被引用，之前的消息也会重新读取。",
 )
 
 ZONE_IS = Phrase("Your time zone is {zone}.", "あなたのタイムゾーンは {zone} です。", "你的时区是 {zone}。")

@@ -116,8 +116,8 @@ async def test_an_optout_holds_against_new_messages_history_and_context(chat, re
     assert await chat.stored(release) == {answer.id: ANSWER}
     assert (await chat.ask(release, aiko)).links == [answer.link]
     await chat.ask(release, ben, "optin")
-    later = chat.say(release, ben, CORRECTION)
-    assert later.id in await chat.stored(release)
+    chat.say(release, ben, CORRECTION)
+    assert set((await chat.stored(release)).values()) == {ANSWER, DECISION, BILLING, CORRECTION}
 
 
 async def test_only_an_admin_excludes_and_includes_a_channel(chat, release, aiko, admin):

@@ -120,6 +120,9 @@ class Chat:
         self._fail("channels")
         return [channel for channel in self.facts.values() if channel.joined]
 
+    async def channels_of(self, workspace, person):
+        return [channel for place, channel in self.facts.items() if (person, place) not in self.barred]
+
     async def channel(self, place):
         self._fail("channel")
         if place.parent not in self.facts:
