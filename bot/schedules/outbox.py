@@ -79,7 +79,7 @@ class Outbox:
         earlier = await self._arrived()
         sent: list[str] = []
 
-        async def send_part(_: str, content: Reply) -> None:
+        async def send_part(content: Reply) -> None:
             number, fingerprint = len(sent), _hash(msgspec.json.encode(content))
             if part := earlier.get(number):
                 sent.append(await self._correct(part, content, fingerprint))

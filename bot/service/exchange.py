@@ -55,7 +55,7 @@ class Exchange:
     async def tell(self, reply: Reply) -> None:
         """Show a reply to the asker alone: by direct message, if the platform has no other way."""
         if respond := self.call.respond:
-            await sending.send(reply, self.platform.fits, lambda _, part: respond(part))
+            await sending.send(reply, self.platform.fits, respond)
         else:
             place = await self.platform.direct(self.workspace, self.call.asker)
             await sending.post(self.runtime, place, reply)

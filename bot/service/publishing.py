@@ -125,7 +125,7 @@ async def _show(runtime: Runtime, digest: Posted, document: Document) -> None:
     store, platform, place = runtime.store, runtime.platform(digest.workspace), digest.place
     old, new = list(digest.parts), list[str]()
 
-    async def show_part(_: str, part: Reply) -> None:
+    async def show_part(part: Reply) -> None:
         while old:
             with suppress(GoneError):  # somebody deleted this part
                 await platform.update(place, old[0], part)

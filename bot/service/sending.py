@@ -19,30 +19,27 @@ NOT_TAKEN = (RateLimitedError, TooLongError, GoneError, NotJoinedError)  # any o
 
 
 async def send(
-    reply: Reply, fits: Callable[[Reply], bool], send_part: Callable[[str, Reply], Awaitable[None]]
+    reply: Reply, fits: Callable[[Reply], bool], send_part: Callable[[Reply], Awaitable[object]]
 ) -> None:
-    """Send each part under a name that is the same next time. Halve any that is too long after all."""
+    """Send each part in turn. Halve any that is too long after all."""
 
-    async def attempt(name: str, part: Reply) -> None:
+    async def attempt(part: Reply) -> None:
         try:
-            await send_part(name, part)
+            await send_part(part)
         except TooLongError:
             if not (half := len(part.blocks) // 2):
                 raise
-            await attempt(f"{name}a", replace(part, blocks=part.blocks[:half], buttons=()))
-            await attempt(f"{name}b", replace(part, blocks=part.blocks[half:], title=""))
+            await attempt(replace(part, blocks=part.blocks[:half], buttons=()))
+            await attempt(replace(part, blocks=part.blocks[half:], title=""))
 
-    for number, part in enumerate(split(reply, fits)):
-        await attempt(str(number), part)
+    for part in split(reply, fits):
+        await attempt(part)
 
 
 async def post(runtime: Runtime, place: Place, reply: Reply) -> None:
     """Post a reply that quotes nothing."""
-
-    async def send_part(_: str, part: Reply) -> None:
-        await post_part(runtime, place, part, new_key())
-
-    await send(reply, runtime.platform(place.workspace).fits, send_part)
+    fits = runtime.platform(place.workspace).fits
+    await send(reply, fits, lambda part: post_part(runtime, place, part, new_key()))
 
 
 def new_key() -> str:
