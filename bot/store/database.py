@@ -181,7 +181,9 @@ def _connect(address: str) -> Engine:
             url = url.set(drivername="postgresql+psycopg")
             engine = create_engine(url, pool_pre_ping=True, max_overflow=-1, **options)
         except ImportError:
-            raise MatomeError("PostgreSQL needs an extra: pip install 'matome-bot[postgres]'") from None
+            raise MatomeError(
+                "PostgreSQL needs an extra: in Matome's folder, pip install '.[postgres]'"
+            ) from None
         event.listen(engine, "connect", _configure_postgres)
         return engine
     if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):

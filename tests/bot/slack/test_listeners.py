@@ -37,7 +37,7 @@ async def test_a_new_name_is_used_at_once(slack, team, inbox, channel, aiko):
 
 
 async def test_names_expire_but_an_old_one_beats_none(slack, team, inbox, channel, aiko, monkeypatch):
-    monkeypatch.setattr(names, "LIFETIME_SECONDS", 0.001)
+    monkeypatch.setattr(names, "LIFETIME_SECONDS", 0)
     for name, fault in (("aiko", None), ("愛子", None), ("unheard of", 503)):
         team.users[aiko]["profile"]["display_name"] = name
         slack.fail("users.info", fault, times=3 if fault else 0)
