@@ -24,7 +24,7 @@ def originals(words: Words, least: int = FLOOD) -> Ints:
     hashes = _min_hashes(words.ids[telling], sizes, len(words.terms))
     first = index
     for is_sort, reach in ((sizes >= _SHORT, _REACH), (sizes < _SHORT, _SHORT_REACH)):
-        place = np.cumsum(first == index)  # posts already folded keep no others apart
+        place = np.cumsum(np.bincount(first)[first] == 1)  # one flood does not keep another's posts apart
         copy_of = index
         for band in hashes.reshape(_BANDS, _BAND, -1):
             earlier = previous(np.where(comparable & is_sort, band.sum(axis=0, dtype=np.int64), -1 - index))

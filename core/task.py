@@ -15,7 +15,6 @@ from core.text.words import fold
 from core.window import Window
 
 
-
 @dataclass(frozen=True)
 class Task:
     """A window that is not empty, and what was asked of it."""

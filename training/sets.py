@@ -22,8 +22,8 @@ PUBLIC_SETS = (
 )
 # Real chat counts most. In the first invented sets, the longest posts are too often the picks.
 WEIGHTS = {
-    "ami": 0.06,
-    "vcsum_zh": 0.6,
+    "ami": 0.08,
+    "vcsum_zh": 1.2,
     "irc_picks": 0.6,
     **dict.fromkeys(("work_en", "work_ja", "work_zh", "community_en"), 0.4),
     **dict.fromkeys(("work_en_2", "work_ja_2", "work_zh_2"), 0.6),

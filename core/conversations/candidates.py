@@ -45,7 +45,9 @@ def candidates(window: Window, lane: Ints) -> Ints:
     ]
     table = np.stack(columns, axis=1)
     table[(replied != NONE) & (lane != replied), 1:] = NONE  # a direct reply leaves no doubt
-    set_apart = np.array([bool(post.title) or post.reply_to is not None or post.context_only for post in window.posts])
+    set_apart = np.array(
+        [bool(post.title) or post.reply_to is not None or post.context_only for post in window.posts]
+    )
     table[set_apart & (replied == NONE), 1:] = NONE  # nor does the first post of a thread
     others = -np.sort(-table[:, 1:], axis=1)
     others[:, 1:][others[:, 1:] == others[:, :-1]] = NONE

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import NONE, Ints, Mask
+from core.arrays import NONE, Ints, Mask, previous
 from core.conversations.reversals import reversed_by
 from core.scoring.reading import Reading
 
@@ -29,14 +29,21 @@ def outcomes(reading: Reading) -> Outcomes:
 
 
 def _verdicts(reading: Reading) -> tuple[Mask, Mask, Mask]:
-    window, parents = reading.window, reading.links.parents
+    window, links = reading.window, reading.links
     speakers, cues, questions = window.speakers, window.cues, reading.questions
-    # A verdict answers a post that answers the same author's question.
+    # A verdict follows a post that answers the same author's question.
+    follows_own = speakers[links.parents] == speakers
+    before = previous(links.conversations)
+    parents = np.where(follows_own & (before != NONE), before, links.parents)
     is_verdict = (questions[parents] != NONE) & (speakers[questions[parents]] == speakers)
     failed = is_verdict & (cues["refutes"] > 0)
     worked = is_verdict & (cues["solved"] > 0) & (cues["refutes"] + cues["question"] == 0)
     confirmed, refuted = np.zeros(len(window), dtype=bool), np.zeros(len(window), dtype=bool)
     confirmed[parents[worked]] = True
     refuted[parents[failed]] = True
+    # What was suggested before the answer that worked did not work.
+    solved_at = np.zeros(len(window) + 1, dtype=np.int64)
+    solved_at[questions[confirmed]] = np.flatnonzero(confirmed)
+    refuted |= reading.has("answer") & (np.arange(len(window)) < solved_at[questions]) & (questions != NONE)
     is_short = np.diff(window.words.content.indptr) <= _SHORT_VERDICT
     return confirmed, refuted & ~confirmed, worked & is_short

@@ -7,7 +7,7 @@ from core.coverage.likeness import in_context, row_cosines, weighted
 from core.scoring.reading import Reading
 
 _EARLIER_DECISIONS = 10  # that each is compared with
-_LIKELY = 0.4
+_LIKELY = 0.35
 
 
 def reversed_by(reading: Reading) -> Ints:

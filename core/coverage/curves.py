@@ -10,7 +10,6 @@ from core.options import Options
 LEAST_POSTS, MOST_POSTS = 4, 20
 
 
-
 @dataclass(frozen=True)
 class Curves:
     """The defaults are where fitting starts."""

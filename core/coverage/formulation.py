@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from core.arrays import NONE, Floats, best, group_max, group_total, running_total
-from core.coverage.curves import Curves
+from core.coverage.curves import MOST_POSTS, Curves
 from core.coverage.likeness import cosines, weighted
 from core.coverage.problem import CoverageProblem, Group
 from core.floods import FLOOD
@@ -24,7 +24,7 @@ def formulate(task: Task, curves: Curves) -> CoverageProblem:
     chances = post_chances(task)
     values = chances - (curves.floor if options.posts is None and not options.about else _ASKED_FOR_FLOOR)
     concepts, weights = _concepts(task, chances * eligible, curves, count)
-    costs = curves.costs(*_positions(task))
+    costs = curves.costs(*positions(task))
     # The budget is K(n) average posts, and half of one, so that rounding does not cost a pick.
     budget = max((count + 0.5) * costs[eligible].mean(), costs.max())
     return CoverageProblem(
@@ -35,7 +35,7 @@ def formulate(task: Task, curves: Curves) -> CoverageProblem:
         budget=budget if options.posts is None else math.inf,
         groups=[*_repeats(task, values, count), *_reversals(task), *_authors(task, values, count)],
         least=min(1, count),
-        most=count,
+        most=round(MOST_POSTS * options.scale) if options.posts is None else count,
     )
 
 
@@ -55,7 +55,7 @@ def post_chances(task: Task) -> Floats:
     return chances
 
 
-def _positions(task: Task) -> tuple[Floats, Floats]:
+def positions(task: Task) -> tuple[Floats, Floats]:
     """In its channel's window and in its conversation, from 0 to 1."""
     ones = np.ones(len(task.window))
     in_window, in_conversation = (

@@ -56,6 +56,8 @@ def _acts(task: Task, post: int) -> tuple[Act, ...]:
     reading = task.reading
     margins = {act: float(reading.chances[act][post]) / reading.model.thresholds[act] for act in ACTS}
     margins["answer"] = max(margins["answer"], task.outcomes.confirmed[post]) * answers_question(task, post)
+    if margins["action"] >= 1 and task.window.cues["commitment"][post] > task.window.cues["decision"][post]:
+        margins["action"] += margins["decision"]  # "I'll do it" settles something too, but is a task first
     held = [act for act in ACTS if margins[act] >= 1]
     return tuple(sorted(held, key=lambda act: (act != task.options.only, -margins[act])))
 
@@ -71,7 +73,10 @@ def _unanswered(task: Task, shown: set[int]) -> list[int]:
     reading, words = task.reading, task.window.words
     waiting = reading.has("open") & task.eligible & (np.diff(words.content.indptr) > 0)
     cues = task.window.cues
-    asks = cues["question"] + cues["asks_anyone"] * (cues["problem"] + cues["request"] + cues["first_person"]) > 0
+    asks = (
+        cues["question"] + cues["asks_anyone"] * (cues["problem"] + cues["request"] + cues["first_person"])
+        > 0
+    )
     waiting &= asks & (cues["leisure"] == 0)
     if task.copies is not None:
         waiting &= task.copies == 1

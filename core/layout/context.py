@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-
 from core.arrays import NONE, best
 from core.digest import Role
 from core.task import Task
@@ -28,7 +27,7 @@ def _wanted(task: Task, pick: int) -> Iterator[tuple[int, Role]]:
     reading, window = task.reading, task.window
     question, parent = int(reading.questions[pick]), int(reading.links.parents[pick])
     root = int(reading.links.conversations[pick])
-    leans = _subject_words(task, pick) < _STANDS_ALONE or window.cues["leaning"][pick] > 0
+    leans = _leans(task, pick)
     if answers_question(task, pick):
         yield question, "question" if reading.has("question")[question] else "parent"
     if window.posts[root].context_only:
@@ -36,17 +35,23 @@ def _wanted(task: Task, pick: int) -> Iterator[tuple[int, Role]]:
     if reading.has("question")[pick] and not reading.has("open")[pick] and not task.options.author:
         yield from ((answer, "answer") for answer in _best_answer(task, pick))
     yield from ((line, "adjacent") for line in _same_thought(task, pick, leans))
-    if not answers_question(task, pick):
-        if window.replied[pick] != NONE:
-            yield int(window.replied[pick]), "parent"
-        elif leans and parent != pick and _subject_words(task, parent) >= 2:
-            yield parent, "parent"
+    is_reply = window.replied[pick] != NONE
+    if is_reply and (leans or window.replied[pick] == root) and not answers_question(task, pick):
+        yield int(window.replied[pick]), "parent"
+    elif leans and parent != pick and _subject_words(task, parent) >= 2 and not answers_question(task, pick):
+        yield parent, "parent"
 
 
 def answers_question(task: Task, post: int) -> bool:
+    """A post that cannot stand alone gets the benefit of the doubt."""
     reading = task.reading
-    likely = reading.chances["answer"][post] >= 0.6 * reading.model.thresholds["answer"]
-    return bool(reading.questions[post] != NONE and (likely or task.outcomes.confirmed[post]))
+    least = reading.model.thresholds["answer"] * (0.5 if _leans(task, post) else 0.9)
+    likely = reading.chances["answer"][post] >= least or task.outcomes.confirmed[post]
+    return bool(likely and reading.questions[post] != NONE)
+
+
+def _leans(task: Task, post: int) -> bool:
+    return _subject_words(task, post) < _STANDS_ALONE or bool(task.window.cues["leaning"][post])
 
 
 def _best_answer(task: Task, question: int) -> list[int]:

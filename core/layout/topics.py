@@ -13,7 +13,7 @@ from core.text.cleaning import parts, visible
 from core.text.nouns import noun_phrases
 from core.text.words import Kind, fold, split_words
 
-_SAME_SUBJECT = 0.2  # cosine between conversations
+_SAME_SUBJECT = 0.3  # cosine between conversations
 _MOST_MERGED = 500  # conversations compared pair by pair
 _KEYWORDS = 3
 _NAMING_POSTS, _NAMING_CHARACTERS = 6, 400
@@ -48,7 +48,7 @@ def name_topics(task: Task, topics: Sequence[Sequence[int]]) -> list[tuple[str, 
     words = split_words([phrase for phrases in candidates for phrase in phrases], _language(task, topics))
     numbers = {term: number for number, term in enumerate(window.words.terms)}
     in_window = np.array([numbers.get(term, 0) for term in words.terms], dtype=np.int64)
-    quality = task.model.lexicon.specificity_of(words.terms) * (words.kinds <= Kind.IDENTIFIER)
+    quality = task.model.lexicon.specificity_of(words.terms) ** 2 * (words.kinds <= Kind.IDENTIFIER)
     quality = quality * np.sqrt(rarities(window.words)[in_window]) if numbers else quality
     keywords, row = [], 0
     for posts, phrases in zip(topics, candidates, strict=True):

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from core.arrays import NONE, Floats, Ints, take
+from core.scoring.letters import LETTER_TRAITS, encode_letters
 from core.text.words import Words
 
 TRAITS = ("pick", "decision", "action", "question", "answer", "opens", "reverses", "spoken_pick")
@@ -60,6 +61,7 @@ class Lexicon:
 
     vocabulary: Vocabulary
     weights: Floats  # its entries by TRAITS; the last row is the bias
+    letter_weights: Floats  # BUCKETS by LETTER_TRAITS
     specificity: Floats  # of each term, 0 to 1: how well it would name a subject
 
     def specificity_of(self, terms: list[str]) -> Floats:
@@ -68,4 +70,8 @@ class Lexicon:
 
     def traits(self, words: Words) -> dict[str, Floats]:
         logits = self.vocabulary.encode(words) @ self.weights[:-1] + self.weights[-1]
-        return {f"word_{trait}": (logit + 2) / 2 for trait, logit in zip(TRAITS, logits.T, strict=True)}
+        by_letters = zip(LETTER_TRAITS, (encode_letters(words) @ self.letter_weights).T, strict=True)
+        by_words = zip(TRAITS, logits.T, strict=True)
+        return {f"word_{trait}": (logit + 2) / 2 for trait, logit in by_words} | {
+            f"letter_{trait}": 8 * score for trait, score in by_letters
+        }

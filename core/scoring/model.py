@@ -38,6 +38,7 @@ class Model:
                 "terms": self.lexicon.vocabulary.terms,
                 "pairs": self.lexicon.vocabulary.pairs.astype(np.int64),
                 "traits": self.lexicon.weights.astype(np.float16),
+                "letters": self.lexicon.letter_weights.astype(np.float16),
                 "specificity": self.lexicon.specificity.astype(np.float16),
                 "measures": self.measures,
                 "thresholds": np.array([self.thresholds[head] for head in HEADS]),
@@ -57,7 +58,9 @@ def load_model(folder: Path | None = None) -> Model:
     arrays = load_arrays(folder, _NAME)
     vocabulary = Vocabulary(arrays.strings("terms"), arrays["pairs"])
     return Model(
-        Lexicon(vocabulary, arrays["traits"].astype(np.float32), arrays["specificity"].astype(np.float32)),
+        Lexicon(
+            vocabulary, *(arrays[name].astype(np.float32) for name in ("traits", "letters", "specificity"))
+        ),
         _network(arrays, "linker"),
         _network(arrays, "scorer"),
         _network(arrays, "reversal"),

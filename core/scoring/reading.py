@@ -52,7 +52,13 @@ def read(window: Window, model: Model) -> Reading:
     columns, links = measure(window, model.lexicon, model.linker)
     if list(columns) != model.measures:
         raise MatomeError("these weights are from another version: make them again with `matome train`")
-    return Reading(window, model, links, chances(window, model.scorer(stack(columns))), columns["word_reverses"])
+    return Reading(
+        window,
+        model,
+        links,
+        chances(window, model.scorer(stack(columns))),
+        columns["word_reverses"] + columns["letter_reverses"] / 2,
+    )
 
 
 def measure(window: Window, lexicon: Lexicon, linker: Network) -> tuple[Columns, Links]:

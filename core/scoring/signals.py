@@ -4,6 +4,8 @@ Everything is measured against the post's neighbourhood, never the whole window,
 windows of a hundred posts hold for windows of any size.
 """
 
+import re
+
 import numpy as np
 
 from core.arrays import NONE, Floats, following, local_mean, previous, roots
@@ -12,6 +14,12 @@ from core.text.words import Kind
 from core.window import Window
 
 Columns = dict[str, Floats]
+_LINK_KINDS = {
+    "change": re.compile(r"/(?:pull|commit|merge_requests|releases?)/"),
+    "ticket": re.compile(r"/(?:issues?|browse)/|show_bug"),
+    "source": re.compile(r"/blob/|//gist\.|paste"),
+    "amusement": re.compile(r"twitter\.com|//x\.com|youtu|giphy|tenor"),
+}
 
 
 def signals(window: Window) -> Columns:
@@ -44,25 +52,33 @@ def _shape(window: Window) -> Columns:
     padded = np.append(kinds, Kind.LINE)
     first, last = padded[words.offsets[:-1]], padded[words.offsets[1:] - 1]
     prose = [part.prose for part in window.parts]
-    return {f"has_{kind.name.lower()}": np.log1p(counts[kind]) for kind in Kind} | {
-        "size": np.log1p(tokens),
-        "characters": np.log1p([len(text) for text in prose]) / 2,
-        "subject_words": np.log1p(np.diff(words.content.indptr)),
-        "subject_share": (counts[Kind.CONTENT] + counts[Kind.IDENTIFIER]) / (tokens + 1),
-        "symbol_share": (counts[Kind.SYMBOL] + counts[Kind.PUNCTUATION]) / (tokens + 1),
-        "code_size": np.log1p([part.code_size for part in window.parts]) / 3,
-        "quoted_size": np.log1p([part.quoted_size for part in window.parts]) / 3,
-        "starts_with_mention": 1.0 * (first == Kind.MENTION),
-        "ends_with_url": 1.0 * (last == Kind.URL),
-        "ends_with_emoji": 1.0 * (last == Kind.EMOJI),
-        "ends_with_question": np.array([text.endswith(" ?") for text in words.spaced]),
-        "ends_with_stop": np.array([text.endswith((".", "。")) for text in prose]),
-        "exclaims": np.array(["!" in text for text in words.spaced]),
-        "trails_off": np.array([". . ." in text or "・ ・" in text for text in words.spaced]),
-        "capitalised": np.array([text[:1].isupper() for text in prose]),
-        "japanese": np.array([language == "ja" for language in words.languages]),
-        "chinese": np.array([language == "zh" for language in words.languages]),
-    }
+    linking = np.flatnonzero(counts[Kind.URL])
+    links = {f"links_{name}": np.zeros(size) for name in _LINK_KINDS}
+    for column, pattern in zip(links.values(), _LINK_KINDS.values(), strict=True):
+        column[linking] = [bool(pattern.search(window.posts[post].text)) for post in linking]
+    return (
+        links
+        | {f"has_{kind.name.lower()}": np.log1p(counts[kind]) for kind in Kind}
+        | {
+            "size": np.log1p(tokens),
+            "characters": np.log1p([len(text) for text in prose]) / 2,
+            "subject_words": np.log1p(np.diff(words.content.indptr)),
+            "subject_share": (counts[Kind.CONTENT] + counts[Kind.IDENTIFIER]) / (tokens + 1),
+            "symbol_share": (counts[Kind.SYMBOL] + counts[Kind.PUNCTUATION]) / (tokens + 1),
+            "code_size": np.log1p([part.code_size for part in window.parts]) / 3,
+            "quoted_size": np.log1p([part.quoted_size for part in window.parts]) / 3,
+            "starts_with_mention": 1.0 * (first == Kind.MENTION),
+            "ends_with_url": 1.0 * (last == Kind.URL),
+            "ends_with_emoji": 1.0 * (last == Kind.EMOJI),
+            "ends_with_question": np.array([text.endswith(" ?") for text in words.spaced]),
+            "ends_with_stop": np.array([text.endswith((".", "。")) for text in prose]),
+            "exclaims": np.array(["!" in text for text in words.spaced]),
+            "trails_off": np.array([". . ." in text or "・ ・" in text for text in words.spaced]),
+            "capitalised": np.array([text[:1].isupper() for text in prose]),
+            "japanese": np.array([language == "ja" for language in words.languages]),
+            "chinese": np.array([language == "zh" for language in words.languages]),
+        }
+    )
 
 
 def _reception(window: Window) -> Columns:

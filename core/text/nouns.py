@@ -9,7 +9,9 @@ from core.text.stopwords import STOPWORDS
 from core.text.words import CHUNK, HAS_CJK
 
 _CHINESE_NOUNS = frozenset({"n", "ns", "nt", "nz", "vn", "j"})
-_NO_NOUN = re.compile(r"[a-z]{3,}(?:ed|ly|est)|.*'.*|[\d_].*|.|.{25,}|(?:mon|tues|wednes|thurs|fri|satur|sun)days?")
+_NO_NOUN = re.compile(
+    r"[a-z]{3,}(?:ed|ly|est)|.*'.*|[\d_].*|.|.{25,}|(?:mon|tues|wednes|thurs|fri|satur|sun)days?"
+)
 _CHINESE_COMPOUND = 2  # words
 _LONGEST = 12  # characters of a Japanese or Chinese compound
 

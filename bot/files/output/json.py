@@ -31,6 +31,7 @@ def _digest(report: Report) -> dict[str, Any]:
             for topic in digest.topics
         ],
         "unanswered": [_quote(quote) for quote in digest.unanswered],
+        **({} if digest.gap is None else {"gap": round(digest.gap, 6)}),
     }
 
 

@@ -25,7 +25,7 @@ from core.scoring.training.variants import variants
 from core.scoring.training.word_traits import fit_lexicons
 from core.task import Task
 
-EPOCHS = 8
+EPOCHS = 14
 
 
 class Fit(NamedTuple):
@@ -53,11 +53,15 @@ def fit_model(threads: Sequence[Labelled], epochs: int | None = None) -> Fit:
         raise MatomeError("no post outside the `test` split has `gold`, so there is nothing to learn from")
     lexicon, lexicons = fit_lexicons(examples)
     unlinked = [example.without(reply_to=None) for example in examples if not example.is_spoken]
-    linker = fit_linker(unlinked, [signals(e.window) | lexicons[e.fold].traits(e.window.words) for e in unlinked])
+    linker = fit_linker(
+        unlinked, [signals(e.window) | lexicons[e.fold].traits(e.window.words) for e in unlinked]
+    )
 
     chats = [example for example in picked if not example.is_spoken] or picked
     rng = np.random.default_rng(0)
-    table = tabulate([*picked, *(variant for chat in chats for variant in variants(chat, rng))], lexicons, linker)
+    table = tabulate(
+        [*picked, *(variant for chat in chats for variant in variants(chat, rng))], lexicons, linker
+    )
     scorers = [
         fit_scorer(table.inputs, table.targets, _outside(table, fold), epochs or EPOCHS, seed=fold)
         for fold in range(FOLDS)

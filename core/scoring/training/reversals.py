@@ -21,7 +21,9 @@ def fit_reversal(held_out: Sequence[HeldOut]) -> Network:
         if known.any():
             earlier, later = earlier[known], later[known]
             inputs.append(pair_measures(task.reading, earlier, later))
-            targets += [labels[i].id in (labels[j].reverses or ()) for i, j in zip(earlier, later, strict=True)]
+            targets += [
+                labels[i].id in (labels[j].reverses or ()) for i, j in zip(earlier, later, strict=True)
+            ]
     if len(set(targets)) < 2:
         return load_model().reversal
     regression = LogisticRegression(C=3, max_iter=1000).fit(np.concatenate(inputs), targets)

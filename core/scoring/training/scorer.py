@@ -9,7 +9,7 @@ from core.arrays import Floats, sigmoid
 from core.scoring.model import HEADS
 from core.scoring.network import Batch, Network
 
-HIDDEN, BATCH, DROPOUT = 48, 256, 0.15
+HIDDEN, BATCH, DROPOUT = 128, 256, 0.25
 _PRIOR = -2.5  # most posts are none of these
 _EMPHASIS = np.array([2 if head == "pick" else 1 for head in HEADS])
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.linear_model import PoissonRegressor
 
 from core.arrays import Floats
 from core.coverage.curves import Curves
-from core.coverage.formulation import formulate
+from core.coverage.formulation import formulate, positions
 from core.coverage.solver import solve
 from core.scoring.training.examples import Example
 from core.task import Task
@@ -18,8 +19,7 @@ _GRID = {
     "floor": (0.05, 0.1, 0.15),
     "word_weight": (0.02, 0.1, 0.3),
     "topic_weight": (0.02, 0.1, 0.3),
-    "window_rate": (-1, -0.3, 0, 0.3, 1),
-    "conversation_rate": (-1, -0.3, 0, 0.3, 1),
+    "cost_base": (1, 3, 10, 30),
 }
 
 
@@ -44,11 +44,22 @@ def best_threshold(chances: Floats, targets: Floats, weights: Floats) -> float:
 def fit_curves(held_out: Sequence[HeldOut]) -> Curves:
     """One constant at a time, by the F-score of the digests themselves."""
     weights = [each.example.labelled.weight * len(each.task.window) for each in held_out]
-    curves = Curves()
+    curves = Curves(**_position_rates(held_out))
     for name, values in _GRID.items():
         trials = [replace(curves, **{name: value}) for value in values]
         curves = max(trials, key=lambda trial: float(np.average(f_scores(held_out, trial), weights=weights)))
     return curves
+
+
+def _position_rates(held_out: Sequence[HeldOut]) -> dict[str, float]:
+    """As in the paper, the cost mirrors where picks fall: exp(rate * position) is the inverse of their rate."""
+    places = np.concatenate([np.column_stack(positions(each.task)) for each in held_out])
+    picks = np.concatenate([each.example.labelled.picks for each in held_out])
+    weights = np.concatenate(
+        [np.full(len(each.task.window), each.example.labelled.weight) for each in held_out]
+    )
+    slopes = PoissonRegressor(alpha=1e-4).fit(places, picks, weights).coef_
+    return {"window_rate": round(-float(slopes[0]), 2), "conversation_rate": round(-float(slopes[1]), 2)}
 
 
 def f_scores(held_out: Sequence[HeldOut], curves: Curves) -> list[float]:

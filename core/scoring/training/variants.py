@@ -34,7 +34,9 @@ def variants(example: Example, rng: np.random.Generator) -> Iterator[Example]:
         yield _at_pace(_part(lighter, matters).without(reply_to=None), rng)
     odds = 1 + 6 * matters
     for count in _SHORT_SIZES:
-        kept = np.isin(np.arange(size), rng.choice(size, min(count, size), replace=False, p=odds / odds.sum()))
+        kept = np.isin(
+            np.arange(size), rng.choice(size, min(count, size), replace=False, p=odds / odds.sum())
+        )
         scattered = _part(lighter if count > 4 else example, kept).without(reply_to=None)
         yield _at_pace(scattered if rng.random() < 0.8 else scattered.without(time=None), rng)
 
@@ -53,7 +55,9 @@ def _part(example: Example, kept: Mask) -> Example:
         )
         for label in own
     ]
-    return replace(example, labelled=replace(example.labelled, labels=relabelled), window=example.window.subset(kept))
+    return replace(
+        example, labelled=replace(example.labelled, labels=relabelled), window=example.window.subset(kept)
+    )
 
 
 def _at_pace(example: Example, rng: np.random.Generator) -> Example:

@@ -1,7 +1,6 @@
 """Fits the lexicon."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -10,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from core.arrays import NONE, Floats
 from core.scoring.lexicon import TRAITS, Lexicon, Vocabulary
 from core.scoring.training.examples import FOLDS, Example
+from core.scoring.training.letter_traits import fit_letters
 from core.scoring.training.vocabulary import choose_vocabulary
 
 _BEFORE_A_NOUN = [
@@ -36,19 +36,25 @@ def fit_lexicons(examples: Sequence[Example]) -> tuple[Lexicon, list[Lexicon]]:
     Later stages learn from the second kind. The first is too sure of its own training posts.
     """
     # A window that comes with two kinds of labels still counts once towards a word's three.
-    vocabulary = choose_vocabulary(list({each.labelled.thread.id: each.window for each in examples[::-1]}.values()))
+    vocabulary = choose_vocabulary(
+        list({each.labelled.thread.id: each.window for each in examples[::-1]}.values())
+    )
     inputs = csr_array(vstack([vocabulary.encode(example.window.words) for example in examples]))
     inputs.indices, inputs.indptr = inputs.indices.astype(np.int32), inputs.indptr.astype(np.int32)
     folds = np.concatenate([np.full(len(example.window), example.fold) for example in examples])
     weights = np.concatenate([np.full(len(each.window), each.labelled.weight**0.5) for each in examples])
     targets = [np.concatenate([_target(example, trait) for example in examples]) for trait in TRAITS]
     by_fold = [
-        np.stack([_fit(inputs, np.where(folds == fold, np.nan, target), weights) for target in targets], axis=1)
+        np.stack(
+            [_fit(inputs, np.where(folds == fold, np.nan, target), weights) for target in targets], axis=1
+        )
         for fold in range(FOLDS)
     ]
+    letters = fit_letters([example for example in examples if example.has_acts] or examples)
+    specificity = _specificity(vocabulary, examples)
+    folded = [Lexicon(vocabulary, *weights, specificity) for weights in zip(by_fold, letters, strict=True)]
     # The mean of the folds is on the same scale as each of them, which a fit on all the data is not.
-    lexicon = Lexicon(vocabulary, np.mean(by_fold, axis=0), _specificity(vocabulary, examples))
-    return lexicon, [replace(lexicon, weights=weights) for weights in by_fold]
+    return Lexicon(vocabulary, np.mean(by_fold, axis=0), np.mean(letters, axis=0), specificity), folded
 
 
 def _specificity(vocabulary: Vocabulary, examples: Sequence[Example]) -> Floats:

@@ -74,7 +74,7 @@ def test_a_large_problem_knows_its_gap(seed):
     solution = solve(problem)
     assert is_feasible(problem, solution.picks)
     assert solution.objective <= optimum + 1e-6 <= solution.bound + 2e-6
-    assert solution.objective >= 0.99 * optimum
+    assert solution.objective >= 0.995 * optimum
 
 
 def test_a_post_that_adds_nothing_is_not_kept():
