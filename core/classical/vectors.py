@@ -89,7 +89,7 @@ def directions(vectors: Floats) -> Floats:
 def load_vectors(model: Path | None = None) -> WordVectors:
     """Only a model that was named is downloaded, so that nobody in a chat can start a download."""
     if not all(map(find_spec, _LIBRARIES)):
-        raise MatomeError("this method needs word vectors: pip install 'matome-bot[embeddings]'")
+        raise MatomeError("this method needs an extra: in Matome's folder, pip install '.[embeddings]'")
     if model is None:
         return WordVectors(*_from_hub(DEFAULT_MODEL, download=False))
     if not model.exists() and len(model.parts) == 2 and not model.parent.exists():

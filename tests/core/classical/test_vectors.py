@@ -88,5 +88,5 @@ def test_a_model_without_input_embeddings_or_with_too_few(tmp_path):
 
 def test_a_missing_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "tokenizers", None)
-    with pytest.raises(MatomeError, match=r"pip install 'matome-bot\[embeddings\]'"):
+    with pytest.raises(MatomeError, match=r"pip install '\.\[embeddings\]'"):
         load_vectors(tmp_path)
