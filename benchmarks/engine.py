@@ -54,9 +54,8 @@ def main(data: Path) -> None:
 
     tagger, posts = fugashi.Tagger(), corpora["Japanese"].window(10_000, START).posts
     lemmas = seconds(lambda: [[word.feature.lemma for word in tagger(post.text)] for post in posts])
-    print(
-        f"\nfugashi's lemmas of 10,000 posts take {lemmas:.2f} s; the digest {ours['Japanese'][10_000] / lemmas:.1f}×."
-    )
+    ratio = ours["Japanese"][10_000] / lemmas
+    print(f"\nfugashi's lemmas of 10,000 posts take {lemmas:.2f} s, and the digest {ratio:.1f} times that.")
 
     table(
         "Milliseconds for 10,000 posts", "`--about`", "`--only decisions`", "`--only open`", "`--posts 200`"

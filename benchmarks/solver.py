@@ -1,4 +1,4 @@
-"""Times the solver against the same model handed whole to PuLP and HiGHS: `python -m benchmarks.solver DATA`."""
+"""Times the solver against the whole model in PuLP and HiGHS: `python -m benchmarks.solver DATA`."""
 
 import math
 import sys

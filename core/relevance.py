@@ -15,7 +15,7 @@ _STRETCH, _OWN_SHARE = 8, 0.5  # posts on each side; the weight of a post's own 
 
 def bm25(words: Words, query: str) -> Floats:
     """Japanese and Chinese words match inside compounds too, where segmenters differ from query to text."""
-    asked = split_words([query], "ja" if words.languages.count("ja") > words.languages.count("zh") else "zh")
+    asked = split_words([query], words.cjk_language)
     terms = list(zip(asked.terms, asked.kinds, strict=True))
     wanted = [term for term, kind in terms if kind in (Kind.CONTENT, Kind.IDENTIFIER, Kind.NUMBER)]
     numbers = {term: number for number, term in enumerate(words.terms)}
@@ -33,7 +33,7 @@ def bm25(words: Words, query: str) -> Floats:
 
 
 def relevance(reading: Reading, query: str) -> Floats:
-    """From 0, for a post with no bearing, to 1. A reply seldom repeats the words, so a match spreads along links."""
+    """From 0, for no bearing, to 1. A reply seldom repeats the words, so a match spreads along links."""
     window, links = reading.window, reading.links
     match = bm25(window.words, query)
     if not match.any():
@@ -58,4 +58,4 @@ def relevance(reading: Reading, query: str) -> Floats:
     )
     combined /= combined.max()
     # An answer is as relevant as its question, however much later it came.
-    return np.maximum(combined, take(combined, reading.questions) * is_answer)
+    return np.asarray(np.maximum(combined, take(combined, reading.questions) * is_answer))

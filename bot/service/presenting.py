@@ -1,7 +1,7 @@
 """From the engine's digest to the blocks of a reply."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -67,7 +67,8 @@ class Presenter:
             for pick in topic.picks
         ]
         heading = digest_words.UNANSWERED(self.language)
-        return picks + [self.entry(source, heading, [quote], quote) for quote in unanswered]
+        unlabelled = (replace(quote, role="plain") for quote in unanswered)  # the heading says it
+        return picks + [self.entry(source, heading, [quote], quote) for quote in unlabelled]
 
     def gaps(self, source: Source, retention_days: int) -> list[Note]:
         """Say what is missing from a window."""

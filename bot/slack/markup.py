@@ -61,6 +61,8 @@ class Markup:
         return unescape(self._raw_text.partition(f"{id_}|")[2].partition(">")[0])
 
     def _block(self, block: Json) -> str:
+        if block.get("border"):  # a list or code block inside a quotation stands beside it, marked so
+            return quoted(self._block({**block, "border": 0}))
         match block.get("type"):
             case "rich_text_section":
                 return self._spans(block)

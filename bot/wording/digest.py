@@ -24,7 +24,7 @@ _FORWARDED = Phrase("Forwarded", "転送", "转发")
 _QUOTATION = Phrase("Quoting", "引用", "引用")
 _ROLES: dict[Role, Phrase] = {
     "decision": Phrase("Decided", "決定", "决定"),
-    "action": Phrase("To do", "対応", "待办"),
+    "action": Phrase("To do", "要対応", "待办"),
     "open": Phrase("Open", "未回答", "待答"),
     "answer": Phrase("✓", "✓", "✓"),
     "question": Phrase("Q", "Q", "问"),

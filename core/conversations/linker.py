@@ -22,7 +22,7 @@ class Links:
 
     @cached_property
     def parents(self) -> Ints:
-        return self.candidates[np.arange(len(self.candidates)), self.chances.argmax(axis=1)]
+        return np.take_along_axis(self.candidates, self.chances.argmax(axis=1)[:, None], axis=1)[:, 0]
 
     @cached_property
     def conversations(self) -> Ints:

@@ -21,7 +21,7 @@ class Outcomes(NamedTuple):
 
     @property
     def misleading(self) -> Mask:
-        return (self.reversed_by != NONE) | self.refuted
+        return np.asarray((self.reversed_by != NONE) | self.refuted)
 
 
 def outcomes(reading: Reading) -> Outcomes:

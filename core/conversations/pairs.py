@@ -111,4 +111,7 @@ def _sketches(window: Window) -> Ints:
 
 
 def _overlap(sketches: Ints, post: Ints, other: Ints) -> Floats:
-    return np.sum([np.bitwise_count(word[post] & word[other]) for word in sketches], axis=0, dtype=np.float32)
+    shared = np.zeros(len(post), dtype=np.float32)
+    for word in sketches:
+        shared += np.bitwise_count(word[post] & word[other])
+    return shared

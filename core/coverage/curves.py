@@ -23,7 +23,7 @@ class Curves:
     topic_weight: float = 0.1
 
     def costs(self, window_position: Floats, conversation_position: Floats) -> Floats:
-        """The paper's d = base + exp(rate * position). Positions run from 0 to 1, so every post is in reach."""
+        """The paper's d = base + exp(rate * position). Positions run from 0 to 1, so it is bounded."""
         exponent = self.window_rate * window_position + self.conversation_rate * conversation_position
         return self.cost_base + np.exp(exponent)
 

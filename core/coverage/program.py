@@ -14,8 +14,8 @@ from core.coverage.problem import TOLERANCE, CoverageProblem
 class Program:
     """Maximise `values @ x + weights @ z` where `x @ usage <= limits` and `least <= sum(x) <= most`.
 
-    Both matrices are lists of entries sorted by post. At these sizes that is several times as quick as SciPy's
-    matrices, whose every operation has a fixed price.
+    Both matrices are lists of entries sorted by post. At these sizes that is several times as quick as
+    SciPy's matrices, whose every operation has a fixed price.
     """
 
     posts: Ints  # what each post is called in the problem

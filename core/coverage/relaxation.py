@@ -1,8 +1,8 @@
 """Upper bounds by Lagrangian relaxation, and the posts that they rule out.
 
-Put a price between 0 and its weight on each concept, and a price on each limit. What is left, picking the best
-`least` to `most` posts at those prices, is a sort, and its optimum bounds the real one whatever the prices.
-Subgradient steps look for the prices that give the lowest bound.
+Put a price between 0 and its weight on each concept, and a price on each limit. What is left, picking the
+best `least` to `most` posts at those prices, is a sort, and its optimum bounds the real one whatever the
+prices. Subgradient steps look for the prices that give the lowest bound.
 """
 
 from dataclasses import dataclass
@@ -61,7 +61,8 @@ class _Prices:
 
     def penalties(self, program: Program, limits: Floats | None = None) -> Floats:
         prices = self.limits if limits is None else limits
-        return np.bincount(program.usage_post, program.usage * prices[program.usage_limit], len(program))
+        charges = program.usage * prices[program.usage_limit]
+        return np.bincount(program.usage_post, charges, len(program)).astype(np.float64)
 
     def improve(self, program: Program, incumbent: Incumbent, steps: int) -> Incumbent:
         """Take subgradient steps. Returns the incumbent, or a better solution met on the way."""

@@ -9,7 +9,7 @@ from core.coverage.program import Program
 from core.coverage.relaxation import Relaxation, relax
 
 ALWAYS_EXACT = 200  # up to this many posts, the optimum is proven
-# Beyond it, HiGHS sees the incumbent and the most promising posts; then more of them, if the gap is still wide.
+# Beyond it, HiGHS sees the incumbent and the most promising posts; then more, if the gap is still wide.
 CORE_SIZES = (36, 120)
 SMALL_GAP = 0.005
 MAX_NODES = 1000

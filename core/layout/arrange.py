@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Ints, best
+from core.arrays import Ints, Mask, best
 from core.coverage.formulation import ALIKE
 from core.coverage.likeness import cosines, weighted
 from core.digest import Pick, Quote, Role, Topic
@@ -27,18 +27,19 @@ def arrange(task: Task, picks: Ints) -> tuple[tuple[Topic, ...], tuple[Quote, ..
         contexts[pick] = context_of(task, pick, shown)
         shown |= contexts[pick].keys()
     groups = group_by_topic(task, picks)
+    grouped = [tuple(_pick(task, pick, contexts[pick]) for pick in group) for group in groups]
     keywords = name_topics(
-        task, [[post for pick in group for post in (pick, *contexts[pick])] for group in groups]
+        task, [[line for pick in its_picks for line in pick.lines] for its_picks in grouped]
     )
     posts, conversations = task.window.posts, task.reading.links.conversations
     topics = tuple(
         Topic(
             its_keywords,
-            tuple(_pick(task, pick, contexts[pick]) for pick in group),
+            its_picks,
             excerpt(posts[conversations[group[0]]].title, limit=CONTEXT_WIDTH),
             posts[group[0]].channel,
         )
-        for group, its_keywords in zip(groups, keywords, strict=True)
+        for group, its_picks, its_keywords in zip(groups, grouped, keywords, strict=True)
     )
     questions = [] if task.options.only else _unanswered(task, shown)
     return topics, tuple(_quote(task, post, "open", CONTEXT_WIDTH) for post in questions)
@@ -46,7 +47,8 @@ def arrange(task: Task, picks: Ints) -> tuple[tuple[Topic, ...], tuple[Quote, ..
 
 def _pick(task: Task, post: int, context: dict[int, Role]) -> Pick:
     acts = _acts(task, post)
-    role: Role = acts[0] if acts else "question" if task.reading.has("question")[post] else "plain"
+    is_question = task.reading.has("question")[post] and _asks(task)[post]
+    role: Role = acts[0] if acts else "question" if is_question else "plain"
     beside = tuple(_quote(task, other, why, CONTEXT_WIDTH) for other, why in sorted(context.items()))
     return Pick(_quote(task, post, role, PICK_WIDTH), acts, beside)
 
@@ -55,7 +57,9 @@ def _acts(task: Task, post: int) -> tuple[Act, ...]:
     """The one that was asked for first, then the clearest."""
     reading = task.reading
     margins = {act: float(reading.chances[act][post]) / reading.model.thresholds[act] for act in ACTS}
-    margins["answer"] = max(margins["answer"], task.outcomes.confirmed[post]) * answers_question(task, post)
+    margins["answer"] = max(margins["answer"], float(task.outcomes.confirmed[post])) * answers_question(
+        task, post
+    )
     if margins["action"] >= 1 and task.window.cues["commitment"][post] > task.window.cues["decision"][post]:
         margins["action"] += margins["decision"]  # "I'll do it" settles something too, but is a task first
     held = [act for act in ACTS if margins[act] >= 1]
@@ -68,16 +72,18 @@ def _quote(task: Task, post: int, role: Role, limit: int) -> Quote:
     return Quote(window.posts[post], text, int(window.positions[post]), role, window.parts[post].is_quotation)
 
 
+def _asks(task: Task) -> Mask:
+    """The posts that a reader would take for a question at sight."""
+    cues = task.window.cues
+    needs_help = cues["problem"] + cues["request"] + cues["first_person"]
+    return cues["question"] + cues["asks_anyone"] * needs_help > 0
+
+
 def _unanswered(task: Task, shown: set[int]) -> list[int]:
     """The weightiest open questions that make sense alone, and repeat nothing shown."""
     reading, words = task.reading, task.window.words
     waiting = reading.has("open") & task.eligible & (np.diff(words.content.indptr) > 0)
-    cues = task.window.cues
-    asks = (
-        cues["question"] + cues["asks_anyone"] * (cues["problem"] + cues["request"] + cues["first_person"])
-        > 0
-    )
-    waiting &= asks & (cues["leisure"] == 0)
+    waiting &= _asks(task) & (task.window.cues["leisure"] + task.window.cues["leaning"] == 0)
     if task.copies is not None:
         waiting &= task.copies == 1
     waiting[list(shown)] = False
@@ -85,5 +91,6 @@ def _unanswered(task: Task, shown: set[int]) -> list[int]:
         reading.chances["open"] * np.sqrt(reading.chances["pick"]), waiting, 4 * MOST_UNANSWERED
     )
     posts = np.concatenate([sorted(shown)[:500], candidates])
-    repeats = (np.tril(cosines(weighted(words, posts))) >= ALIKE).any(axis=1)[len(posts) - len(candidates) :]
+    likest = np.tril(cosines(weighted(words, posts))).max(axis=1)
+    repeats = likest[len(posts) - len(candidates) :] >= ALIKE
     return sorted(candidates[~repeats][:MOST_UNANSWERED].tolist())

@@ -29,6 +29,7 @@ def _wanted(task: Task, pick: int) -> Iterator[tuple[int, Role]]:
     root = int(reading.links.conversations[pick])
     leans = _leans(task, pick)
     if answers_question(task, pick):
+        question = question if _subject_words(task, question) else root  # "any luck?" explains nothing
         yield question, "question" if reading.has("question")[question] else "parent"
     if window.posts[root].context_only:
         yield root, "parent"
@@ -72,7 +73,9 @@ def _same_thought(task: Task, pick: int, leans: bool) -> Iterator[int]:
         if not same_place or abs(window.seconds[line] - window.seconds[pick]) > _ONE_THOUGHT_SECONDS:
             continue
         is_bare_link = any(_has_link(task, post) and _subject_words(task, post) < 2 for post in (line, pick))
-        adds = _subject_words(task, line) >= 2 and (leans or task.reading.chances["pick"][line] > 0.1)
+        adds = _subject_words(task, line) >= 2 and task.reading.chances["pick"][line] > (
+            0.05 if leans else 0.3
+        )
         if is_bare_link or (adds and conversations[line] == conversations[pick]):
             yield line
 

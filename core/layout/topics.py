@@ -6,24 +6,25 @@ from itertools import islice
 import numpy as np
 from scipy.sparse import csr_array
 
-from core.arrays import Floats, Ints, roots
+from core.arrays import NONE, Floats, Ints, roots, take
 from core.coverage.likeness import cosines, rarities, weighted
+from core.digest import Quote
 from core.task import Task
-from core.text.cleaning import parts, visible
+from core.text.cleaning import URL
 from core.text.nouns import noun_phrases
 from core.text.words import Kind, fold, split_words
 
 _SAME_SUBJECT = 0.3  # cosine between conversations
 _MOST_MERGED = 500  # conversations compared pair by pair
 _KEYWORDS = 3
-_NAMING_POSTS, _NAMING_CHARACTERS = 6, 400
+_NAMING_QUOTES = 8
 
 
 def group_by_topic(task: Task, picks: Ints) -> list[list[int]]:
     """Sorted picks by conversation, joining conversations that use the same words. Earliest topic first."""
     window, conversations = task.window, task.reading.links.conversations
     starts, of_pick = np.unique(conversations[picks], return_inverse=True)
-    topic = np.arange(len(starts))
+    topic: Ints = np.arange(len(starts))
     if 1 < len(starts) <= _MOST_MERGED:
         posts = np.flatnonzero(np.isin(conversations, starts))
         emphasis = np.where(np.isin(posts, picks), 1.0, 0.4)
@@ -40,59 +41,58 @@ def group_by_topic(task: Task, picks: Ints) -> list[list[int]]:
     return list(groups.values())
 
 
-def name_topics(task: Task, topics: Sequence[Sequence[int]]) -> list[tuple[str, ...]]:
-    """A few keywords for each topic, taken from the posts that it shows."""
+def name_topics(task: Task, topics: Sequence[Sequence[Quote]]) -> list[tuple[str, ...]]:
+    """A few keywords for each topic, taken from the words that it shows."""
     window = task.window
     names = {word for author in {post.author for post in window.posts} for word in fold(author).split()}
-    candidates = [_candidates(task, posts, names) for posts in topics]
-    words = split_words([phrase for phrases in candidates for phrase in phrases], _language(task, topics))
+    posts = [np.searchsorted(window.positions, [quote.position for quote in quotes]) for quotes in topics]
+    candidates = [_candidates(task, *topic, names) for topic in zip(topics, posts, strict=True)]
+    words = split_words([phrase for phrases in candidates for phrase in phrases], window.words.cjk_language)
     numbers = {term: number for number, term in enumerate(window.words.terms)}
-    in_window = np.array([numbers.get(term, 0) for term in words.terms], dtype=np.int64)
-    quality = task.model.lexicon.specificity_of(words.terms) ** 2 * (words.kinds <= Kind.IDENTIFIER)
-    quality = quality * np.sqrt(rarities(window.words)[in_window]) if numbers else quality
+    in_window = np.array([numbers.get(term, NONE) for term in words.terms], dtype=np.int64)
+    quality = task.model.lexicon.specificity_of(words.terms) * (words.kinds <= Kind.IDENTIFIER)
+    # A word used once is more often a turn of phrase than a subject; one used all over tells nothing.
+    users = np.bincount(window.words.content.indices, minlength=len(window.words.terms))
+    quality = quality * take(np.minimum(users + 1, 4) * np.sqrt(rarities(window.words)), in_window)
     keywords, row = [], 0
-    for posts, phrases in zip(topics, candidates, strict=True):
-        worth = quality * np.log1p(_users(task, posts)[in_window]) if numbers else quality
+    for its_posts, phrases in zip(posts, candidates, strict=True):
+        worth = (quality * np.log1p(take(_users(task, its_posts), in_window))).tolist()
         scored = []
-        for phrase, uses in phrases.items():
+        for phrase, weight in phrases.items():
             terms = words.ids[words.offsets[row] : words.offsets[row + 1]].tolist()
             values = [worth[term] for term in terms]
             # Two words of a spaced script are a name only if each is a good one.
-            score = 1.5 * min(values) if " " in phrase else max(values) * (1.3 if len(values) > 1 else 1)
-            scored.append((score * uses**0.5, phrase, set(terms)))
+            score = 1.6 * min(values) if " " in phrase else max(values) * (1.3 if len(values) > 1 else 1)
+            scored.append((score * weight**0.5, phrase, set(terms)))
             row += 1
         keywords.append(_distinct_best(scored))
     return keywords
 
 
-def _candidates(task: Task, posts: Sequence[int], names: set[str]) -> dict[str, int]:
-    """Each noun phrase as first written, and how many of the posts have it."""
-    window, written, uses = task.window, dict[str, str](), dict[str, int]()
-    for post in posts[:_NAMING_POSTS]:
-        prose = parts(visible(window.posts[post].text)).prose
-        for phrase in dict.fromkeys(noun_phrases(prose[:_NAMING_CHARACTERS], window.words.languages[post])):
+def _candidates(task: Task, quotes: Sequence[Quote], posts: Ints, names: set[str]) -> dict[str, float]:
+    """Each noun phrase as first written, weighed by the quotes that have it. The first sets the subject."""
+    written, weights = dict[str, str](), dict[str, float]()
+    for place, (quote, post) in enumerate(zip(quotes[:_NAMING_QUOTES], posts, strict=False)):
+        for phrase in dict.fromkeys(
+            noun_phrases(URL.sub(".", quote.text), task.window.words.languages[post])
+        ):
             if names.isdisjoint(fold(phrase).split()):
                 first = written.setdefault(phrase.lower(), phrase)
-                uses[first] = uses.get(first, 0) + 1
-    return uses
+                weights[first] = weights.get(first, 0) + (1 if place else 1.5)
+    return weights
 
 
-def _users(task: Task, posts: Sequence[int]) -> Floats:
+def _users(task: Task, posts: Ints) -> Floats:
     """How many posts of these posts' conversations use each term."""
     conversations, content = task.reading.links.conversations, task.window.words.content
-    members = np.flatnonzero(np.isin(conversations, conversations[list(posts)]))
+    members = np.flatnonzero(np.isin(conversations, conversations[posts]))
     return np.bincount(content[members].indices, minlength=content.shape[1]).astype(np.float64)
-
-
-def _language(task: Task, topics: Sequence[Sequence[int]]) -> str:
-    languages = [task.window.words.languages[post] for posts in topics for post in posts]
-    return "ja" if languages.count("ja") > languages.count("zh") else "zh"
 
 
 def _distinct_best(scored: list[tuple[float, str, set[int]]]) -> tuple[str, ...]:
     scored.sort(key=lambda entry: -entry[0])
     taken: set[int] = set()
-    keywords = []
+    keywords: list[str] = []
     for score, phrase, terms in islice(scored, 20):
         if taken.isdisjoint(terms) and score > 0.45 * scored[0][0] and len(keywords) < _KEYWORDS:
             keywords.append(phrase)

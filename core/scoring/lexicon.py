@@ -34,7 +34,7 @@ class Vocabulary:
         return np.array([number(term, NONE) for term in terms], dtype=np.int64)
 
     def sequence(self, words: Words) -> tuple[Ints, Ints, Ints]:
-        """For each term of each text, and each text's end: the text, the term, and the pair that ends there."""
+        """For each term of each text, and for its end: the text, the term, and the pair ending there."""
         terms = np.insert(self.numbers(words.terms)[words.ids], words.offsets[1:], EDGE)
         before = np.concatenate([[EDGE], terms[:-1]])
         pairs = np.where((terms == NONE) | (before == NONE), NONE, before * len(self.terms) + terms)

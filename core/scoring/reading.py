@@ -36,7 +36,7 @@ class Reading:
     def questions(self) -> Ints:
         """The question that each post would answer: the likeliest by someone else up its chain, or NONE."""
         speakers, chance = self.window.speakers, self.chances["question"]
-        ancestor = np.arange(len(speakers))
+        ancestor: Ints = np.arange(len(speakers))
         found, score = (
             np.full(len(speakers), NONE),
             np.full(len(speakers), self.model.thresholds["question"] / 4),

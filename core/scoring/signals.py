@@ -36,7 +36,7 @@ def standing(values: Floats) -> Floats:
     """How far each value is above its neighbourhood, in that neighbourhood's standard deviations."""
     mean = local_mean(values, NEIGHBOURHOOD)
     variance = local_mean(values * values, NEIGHBOURHOOD) - mean * mean
-    return (values - mean) / np.sqrt(variance.clip(0) + 0.01)
+    return np.asarray((values - mean) / np.sqrt(variance.clip(0) + 0.01))
 
 
 def pause(seconds: Floats) -> Floats:

@@ -164,7 +164,7 @@ def _neighbours(window: Window, columns: Columns) -> Columns:
 
 
 def _same_subject(window: Window, columns: Columns) -> Columns:
-    """What is said nearby in the same words, in whichever conversation: a reversal often comes hours later."""
+    """What is said nearby in the same words, in whichever conversation: a reversal can come hours later."""
     decided = sigmoid(2 * columns["word_decision"] - 2)
     marks = {
         "pick": sigmoid(2 * columns["word_pick"] - 2),

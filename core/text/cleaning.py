@@ -23,7 +23,8 @@ _HIDDEN = re.compile(
 )
 # Terminal escapes, other controls, and the marks that reverse the direction of text.
 _CONTROLS = re.compile(
-    r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+    r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f"
+    r"\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 )
 _WORD = re.compile(r"\w+")
 _OWN_WIDTH = 8

@@ -11,10 +11,11 @@ from core.text.cleaning import CODE_BLOCK, QUOTED_LINE, URL, parts, visible, wid
 from core.text.phrases import count_cues
 from core.text.secrets import CUT
 from core.text.sentences import split_sentences
-from core.text.words import split_words
+from core.text.words import Kind, split_words
 
-PICK_WIDTH, CONTEXT_WIDTH = 220, 130  # columns
+PICK_WIDTH, CONTEXT_WIDTH = 240, 140  # columns
 _URL_WIDTH = 64
+_SAYS_SOMETHING, _CONSIDERED = 1.0, 12  # a score; a count of sentences
 _STRETCH = 1.4  # a sentence may run this far over, since a cut inside it could change its meaning
 
 _ERROR_LINE = re.compile(
@@ -22,7 +23,8 @@ _ERROR_LINE = re.compile(
     r"|(?i:\b(?:error|fatal|failed|denied|refused|timed out|not found|segmentation fault)\b)|エラー|错误|錯誤"
 )
 _LOG_LINE = re.compile(
-    r"\s*(?:at \S+[ (]|File \"|Traceback|\[?\d{2,4}[-/:]\d\d[-/:]\d\d|\[?(?:INFO|DEBUG|WARN|TRACE|ERROR)|[$#>] )"
+    r"\s*(?:at \S+[ (]|File \"|Traceback|\[?\d{2,4}[-/:]\d\d[-/:]\d\d"
+    r"|\[?(?:INFO|DEBUG|WARN|TRACE|ERROR)|[$#>] )"
 )
 _QUALIFIES = re.compile(
     r"\W*(?:(?:but|however|except|unless|actually|not|no|just kidding|jk|scratch that|edit)\b"
@@ -32,7 +34,7 @@ _QUALIFIES = re.compile(
 _CUES = {
     **dict.fromkeys(("decision", "cause", "reversal", "shipped", "summary"), 1.0),
     **dict.fromkeys(("problem", "commitment", "deadline", "date", "request", "advice", "announcement"), 0.4),
-    **dict.fromkeys(("greeting", "thanks", "apology", "laughter", "leisure", "praise"), -0.8),
+    **dict.fromkeys(("greeting", "thanks", "apology", "laughter", "leisure", "praise", "leaning"), -0.8),
 }
 _CUES_OF_ROLE: dict[Role, dict[str, float]] = {
     "decision": {"decision": 1.5, "reversal": 1.5},
@@ -66,7 +68,8 @@ def excerpt(text: str, role: Role = "plain", limit: int = PICK_WIDTH) -> str:
 
 def _pieces(text: str) -> tuple[list[_Piece], bool]:
     wants_quoted = parts(text).is_quotation
-    pieces, cut = [], False
+    pieces: list[_Piece] = []
+    cut = False
     for number, block in enumerate(CODE_BLOCK.split(text)):
         is_code = number % 2 == 1
         for line in filter(str.strip, block.split("\n")):
@@ -84,25 +87,30 @@ def _pieces(text: str) -> tuple[list[_Piece], bool]:
 
 
 def _choose(pieces: list[_Piece], role: Role, limit: int) -> set[int]:
-    """The best sentence, what qualifies it, and then the next best that fit."""
-    scores = _scores(pieces, role)
-    chosen: set[int] = set()
-    room, least = limit, min(scores.max(), 0)
-    for number in np.argsort(-scores, kind="stable").tolist():
-        wanted = {number}
-        if number + 1 < len(pieces) and _QUALIFIES.match(pieces[number + 1].text):
-            wanted.add(number + 1)
-        needed = sum(width(pieces[each].text) for each in wanted - chosen)
-        if not chosen or (needed <= room and scores[number] >= least and len(chosen) < 4):
-            chosen |= wanted
-            room -= needed
+    """The best sentence and the one that names the subject; then their neighbours, while they fit."""
+    scores, widths = _scores(pieces, role), [width(piece.text) for piece in pieces]
+    ranked = np.argsort(-scores, kind="stable").tolist()
+    lead = int(np.argmax(scores >= min(_SAYS_SOMETHING, scores.max())))
+
+    def with_qualifier(number: int) -> set[int]:
+        is_qualified = number + 1 < len(pieces) and _QUALIFIES.match(pieces[number + 1].text)
+        return {number, number + 1} if is_qualified else {number}
+
+    chosen = with_qualifier(ranked[0])
+    if sum(widths[each] for each in chosen | with_qualifier(lead)) <= limit * _STRETCH:
+        chosen |= with_qualifier(lead)
+    for number in ranked[:_CONSIDERED] * 2:  # twice, since a choice makes new neighbours
+        wider = chosen | with_qualifier(number)
+        is_neighbour = not chosen.isdisjoint((number - 1, number + 1))
+        if is_neighbour and scores[number] >= 0 and sum(widths[each] for each in wider) <= limit:
+            chosen = wider
     return chosen
 
 
 def _scores(pieces: list[_Piece], role: Role) -> Floats:
     words = split_words([parts(piece.text).prose for piece in pieces])
     cues = count_cues(words)
-    subject_words = np.diff(words.content.indptr)
+    subject_words = np.bincount(words.rows, words.kinds[words.ids] <= Kind.IDENTIFIER, len(pieces))
     scores = np.minimum(subject_words, 6) / 4 + 1 / (1 + np.arange(len(pieces))) - 1.0 * (subject_words < 2)
     for name, weight in (*_CUES.items(), *_CUES_OF_ROLE.get(role, {}).items()):
         scores += weight * (cues[name] > 0)

@@ -53,11 +53,13 @@ _IN_PROSE = re.compile(
               (?:(?:\ (?:is|was|are|will\ be|now|still|has\ been|(?:changed\ |set\ |reset\ )?to))+:?|:)
       | \ ?(?:は|が|を|是|为|為|改成了?|改为|改為|换成了?)[、,，:：]? )?
     [ \u3000]{{0,3}}
-    (?P<value> "[^"\n]{{1,80}}" | `[^`\n]{{1,80}}` | [「“][^」”\n]{{1,80}}[」”] | [!-~０-９Ａ-Ｚａ-ｚ]{{3,}} )""",
+    (?P<value> "[^"\n]{{1,80}}" | `[^`\n]{{1,80}}` | [「“][^」”\n]{{1,80}}[」”]
+      | [!-~０-９Ａ-Ｚａ-ｚ]{{3,}} )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _STATES_OF_A_PASSWORD = re.compile(
-    r"""(?: \w+(?:ed|ing|ly) | the|not|too|for|and|but|now|still|also|just|same|wrong|incorrect|invalid|correct
+    r"""(?: \w+(?:ed|ing|ly) | the|not|too|for|and|but|now|still|also|just|same|wrong|correct
+    |incorrect|invalid
     |right|fine|okay|empty|blank|weak|strong|long|short|set|reset|sent|gone|lost|new|old|different|optional|case
     |in|on|at|with|from|under|your|our|his|her|their|its|what|where|that|this|here|there|all|only|never|always
     |very|really|good|bad|broken|unknown|secret|safe|valid|visible|hidden|shown|written|kept|due|about|out|being

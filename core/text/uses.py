@@ -35,7 +35,7 @@ class Uses:
         return np.bincount(self.post, values, self.size).astype(np.float64)
 
     def echoes(self, values: Floats) -> tuple[Floats, Floats]:
-        """The values of the earlier, and of the later, posts that share each post's words; rare words most."""
+        """The values of the earlier, and of the later, posts with each post's words; rare words most."""
         totals = np.concatenate([[0], np.cumsum(values[self.post], dtype=np.float64)])
         use, users = np.arange(len(self.post)), self.before + self.after + 1
         earlier, later = (

@@ -82,6 +82,11 @@ class Words:
         lines, languages = list(compress(self.spaced, kept)), list(compress(self.languages, kept))
         return Words(self.terms, self.kinds, self.ids[kept[self.rows]], offsets, lines, languages)
 
+    @property
+    def cjk_language(self) -> str:
+        """Which of Japanese and Chinese more of the texts are in."""
+        return "ja" if self.languages.count("ja") > self.languages.count("zh") else "zh"
+
     @cached_property
     def rows(self) -> Ints:
         """The text that each item of `ids` is from."""

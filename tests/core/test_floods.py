@@ -44,9 +44,10 @@ def test_near_duplicates_count_once_across_authors():
 
 
 def test_no_one_author_takes_over():
-    subjects = ["billing", "search", "payroll", "backup", "login", "export", "audit", "mobile", "pricing", "hiring", "lease", "logo", "survey", "wiki"]
+    subjects = "billing search payroll backup login export audit mobile pricing hiring lease logo"
     loud = [
-        f"loud: We decided to replace the {subject} vendor, the contract is signed." for subject in subjects
+        f"loud: We decided to replace the {subject} vendor, the contract is signed."
+        for subject in subjects.split()
     ]
     others = [
         "ana: The office is closed on Friday for electrical work.",

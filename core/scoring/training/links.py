@@ -18,7 +18,7 @@ BATCH = 96  # posts
 
 
 def fit_linker(examples: Sequence[Example], columns: Sequence[Columns], epochs: int = 10) -> Network:
-    """`examples` must be without their reply links, which are what is learned; `columns` are their signals."""
+    """`examples` must be without their reply links, which it learns; `columns` are their signals."""
     inputs, present, right = [], [], []
     for example, its_columns in zip(examples, columns, strict=True):
         pairs = Pairs(example.window, its_columns)
@@ -54,7 +54,7 @@ def _right_parents(example: Example, candidates: Ints) -> Mask:
     thread = roots(replied)
     is_reply = replied != index
     right[is_reply] = ((thread[candidates] == thread[:, None]) & (candidates != index[:, None]))[is_reply]
-    # Where people keep to threads, a post outside them starts something, unless it continues its author's last.
+    # Where people keep to threads, a post outside them starts something, unless its author just spoke.
     starts = (
         np.isin(index, replied[is_reply]) if is_reply.mean() < 0.4 else np.diff(speakers, prepend=NONE) != 0
     )

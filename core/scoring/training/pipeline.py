@@ -1,4 +1,4 @@
-"""Fits every part of the model in turn, each on what the earlier parts say of data that they have not seen."""
+"""Fits every part of the model in turn, each on what the earlier parts say of data new to them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints, sigmoid
+from core.arrays import Floats, Ints
 from core.coverage.curves import Curves
 from core.errors import MatomeError
 from core.evaluation.labelled import Labelled, for_training
@@ -20,7 +20,7 @@ from core.scoring.training.examples import FOLDS, Example
 from core.scoring.training.links import fit_linker
 from core.scoring.training.reversals import fit_reversal
 from core.scoring.training.scorer import averaged, fit_scorer
-from core.scoring.training.tuning import HeldOut, best_threshold, fit_curves
+from core.scoring.training.tuning import HeldOut, fit_curves, fit_thresholds
 from core.scoring.training.variants import variants
 from core.scoring.training.word_traits import fit_lexicons
 from core.task import Task
@@ -66,8 +66,8 @@ def fit_model(threads: Sequence[Labelled], epochs: int | None = None) -> Fit:
         fit_scorer(table.inputs, table.targets, _outside(table, fold), epochs or EPOCHS, seed=fold)
         for fold in range(FOLDS)
     ]
-    thresholds = _thresholds(tabulate(chats, lexicons, linker), scorers)
-    model = Model(lexicon, linker, averaged(scorers), Network([]), table.measures, thresholds, Curves())
+    model = Model(lexicon, linker, averaged(scorers), Network([]), table.measures, {}, Curves())
+    model = replace(model, thresholds=fit_thresholds(_held_out(chats, model, lexicons, scorers)))
     model = replace(model, reversal=fit_reversal(_held_out(chats, model, lexicons, scorers)))
     held_out = _held_out(chats, model, lexicons, scorers)
     return Fit(replace(model, curves=fit_curves(held_out)), held_out)
@@ -96,13 +96,3 @@ def _outside(table: Table, fold: int) -> Floats:
     """The weights, but none in the fold, unless the data is so small that the fold is all of it."""
     weights = table.weights * (table.folds != fold)
     return weights if weights.any() else table.weights
-
-
-def _thresholds(table: Table, scorers: Sequence[Network]) -> dict[str, float]:
-    chances = np.empty_like(table.targets)
-    for fold, scorer in enumerate(scorers):
-        chances[table.folds == fold] = sigmoid(scorer(table.inputs[table.folds == fold]))
-    return {
-        head: best_threshold(chances[:, column], table.targets[:, column], table.weights)
-        for column, head in enumerate(HEADS)
-    }

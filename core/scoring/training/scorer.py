@@ -45,4 +45,4 @@ def _batches(inputs: Floats, targets: Floats, shares: Floats, seed: int) -> Iter
 
 
 def _gradient(outputs: Floats, targets: Floats) -> Floats:
-    return np.nan_to_num(sigmoid(outputs + _PRIOR) - targets) * _EMPHASIS / len(outputs)
+    return np.asarray(np.nan_to_num(sigmoid(outputs + _PRIOR) - targets) * _EMPHASIS / len(outputs))

@@ -1,5 +1,6 @@
 """Fits the thresholds of the acts and the constants of the ILP, on windows that their model has not seen."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,9 +12,12 @@ from core.arrays import Floats
 from core.coverage.curves import Curves
 from core.coverage.formulation import formulate, positions
 from core.coverage.solver import solve
+from core.evaluation.labelled import PICKED
+from core.scoring.model import HEADS
 from core.scoring.training.examples import Example
 from core.task import Task
 
+_THRESHOLDS = np.linspace(0.1, 0.7, 61)
 _GRID = {
     "posts_rate": (0.09, 0.1, 0.11, 0.12),  # a digest is about one post in ten
     "floor": (0.05, 0.1, 0.15),
@@ -30,15 +34,25 @@ class HeldOut(NamedTuple):
     task: Task
 
 
-def best_threshold(chances: Floats, targets: Floats, weights: Floats) -> float:
-    """Where the F-score is highest: the middle of its plateau, since the peak itself is noise."""
-    known = ~np.isnan(targets)
-    if not targets[known].any():
-        return 0.5
-    order = np.argsort(-chances[known])
-    chances, found, weights = chances[known][order], (targets * weights)[known][order], weights[known][order]
-    scores = np.cumsum(found) / (np.cumsum(weights) + found.sum())
-    return float(np.median(chances[scores >= 0.98 * scores.max()]))
+def fit_thresholds(held_out: Sequence[HeldOut]) -> dict[str, float]:
+    """Each set of data has one vote, so that a large and easy set does not decide for the others."""
+    sets = defaultdict(list)
+    for each in held_out:
+        sets[each.example.labelled.source].append(each)
+    votes = [members[0].example.labelled.weight for members in sets.values()]
+    thresholds = {}
+    for head in HEADS:
+        scores = np.average([_threshold_scores(members, head) for members in sets.values()], 0, votes)
+        # The middle of the plateau, since the peak itself is noise.
+        thresholds[head] = float(np.median(_THRESHOLDS[scores >= 0.98 * scores.max()]))
+    return thresholds
+
+
+def _threshold_scores(held_out: Sequence[HeldOut], head: str) -> Floats:
+    chances = np.concatenate([each.task.reading.chances[head] for each in held_out])
+    right = np.concatenate([each.example.target(head) for each in held_out]) >= PICKED
+    found = chances >= _THRESHOLDS[:, None]
+    return np.asarray(2 * (found & right).sum(axis=1) / (found.sum(axis=1) + right.sum()).clip(1))
 
 
 def fit_curves(held_out: Sequence[HeldOut]) -> Curves:
@@ -52,7 +66,7 @@ def fit_curves(held_out: Sequence[HeldOut]) -> Curves:
 
 
 def _position_rates(held_out: Sequence[HeldOut]) -> dict[str, float]:
-    """As in the paper, the cost mirrors where picks fall: exp(rate * position) is the inverse of their rate."""
+    """As in the paper, the cost mirrors where picks fall: exp(rate * position) inverts their rate."""
     places = np.concatenate([np.column_stack(positions(each.task)) for each in held_out])
     picks = np.concatenate([each.example.labelled.picks for each in held_out])
     weights = np.concatenate(

@@ -1,7 +1,7 @@
 """Other forms that a labelled window could have come in.
 
-Labelled windows are all busy and complete. Real ones are also a few lines, a channel of unrelated notices, or a
-file without times, and the scorer has to have seen those too.
+Labelled windows are all busy and complete. Real ones are also a few lines, a channel of unrelated notices,
+or a file without times, and the scorer has to have seen those too.
 """
 
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ def variants(example: Example, rng: np.random.Generator) -> Iterator[Example]:
 
 
 def _part(example: Example, kept: Mask) -> Example:
-    """A question whose answer is not in the part is open there, and an answer without its question is none."""
+    """A question whose answer is left out is open, and an answer without its question is none."""
     labels = example.labelled.labels
     own = [label for label, is_kept in zip(labels, kept, strict=True) if is_kept]
     ids = {str(label.id) for label in own}

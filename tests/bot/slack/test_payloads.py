@@ -69,6 +69,7 @@ def test_mrkdwn_becomes_plain_text(mrkdwn, text):
             rich(*({"elements": [span(word)]} for word in "ab"), kind="rich_text_list", style="ordered"),
             "1. a\n2. b",
         ),
+        (rich({"elements": [span("theirs")]}, kind="rich_text_list", border=1), "> • theirs"),
         ([{"type": "section", "text": {"type": "mrkdwn", "text": "*hi* <@U2>"}}], "hi @ben"),
         ([{"type": "divider"}], "fallback"),
         (None, "fallback"),

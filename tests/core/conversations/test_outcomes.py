@@ -28,7 +28,7 @@ REVERSED = [
 
 WRONG_THEN_RIGHT = [
     """ana: Does anyone know why the nightly export fails with a permission error since Monday?
-    bo: You need to clear the cache folder and restart the export worker, that usually fixes permission errors.
+    bo: You need to clear the cache folder and restart the export worker, that fixes permission errors.
     ana: tried that, same error
     cy: Rotate the bucket key, it expired on Monday.
     ana: that worked, thanks!""",
