@@ -6,6 +6,6 @@ from core.errors import MatomeError
 
 if not (find_spec("torch") and find_spec("safetensors")):
     raise MatomeError(
-        "this method needs PyTorch: pip install 'matome-bot[neural]', "
+        "this method needs PyTorch: in Matome's folder, pip install '.[neural]', "
         "then run `matome train METHOD DATA --out DIR`"
     )

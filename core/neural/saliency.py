@@ -62,18 +62,23 @@ class Classifier(Network[ClassifierShape, Example]):
         return nn.functional.cross_entropy(logits, self.padded([titles])[0])
 
     def title_of(self, document: Document) -> str:
-        return self.shape.titles[int(self(self._vectors(document), [len(document)]).argmax())]
+        return self.shape.titles[self._verdict(self._vectors(document))]
 
     def scores(self, document: Document) -> Floats:
         """Each post's vector times the gradient there: to first order, what the verdict loses without it.
 
-        The sign is kept, since a post that speaks for another title is a poor summary of this one.
+        The paper has two classes, and takes the loss against the other one. With many, it is the logit of the
+        predicted one, and the sign is kept: a post that speaks against a title is a poor summary of it.
         """
         posts = self._vectors(document).requires_grad_()
-        ranked = self(posts, [len(document)])[0].sort(descending=True).values
-        # The paper's loss against the opposite label, for many classes: the log odds of the predicted one.
-        (gradient,) = torch.autograd.grad(ranked[0] - ranked[1:].logsumexp(0), posts)
+        (gradient,) = torch.autograd.grad(self(posts, [len(posts)])[0, self._verdict(posts)], posts)
         return (gradient * posts.detach()).sum(1).numpy()
+
+    @torch.no_grad()
+    def _verdict(self, posts: Tensor) -> int:
+        """By documents of the size that it was trained on."""
+        counts = [len(piece) for piece in in_pieces(range(len(posts)), MOST_POSTS)]
+        return int(self(posts, counts).sum(0).argmax())
 
     @torch.no_grad()
     def _vectors(self, document: Document) -> Tensor:

@@ -61,7 +61,8 @@ def test_the_extractor_overfits_a_tiny_set(tmp_path):
 
 
 def test_saliency_overfits_titles_and_so_finds_the_posts_that_tell_them_apart(tmp_path):
-    threads = read_labelled([jsonl(tmp_path / "tickets.jsonl", tickets())])
+    # The telling post has one place in all, or the order of the others would give the title away too.
+    threads = read_labelled([jsonl(tmp_path / "tickets.jsonl", [ticket(thing, 2) for thing in THINGS])])
     network = saliency.train(threads, epochs=50)
     for each, document in zip(threads, documents(threads), strict=True):
         assert network.title_of(document) == each.thread.title

@@ -21,4 +21,4 @@ def test_without_pytorch_the_default_works_and_the_neural_methods_say_what_to_in
     command = [sys.executable, "-c", WITHOUT_PYTORCH, EXAMPLES / "en.jsonl"]
     result = subprocess.run(command, cwd=EXAMPLES.parent, capture_output=True, encoding="utf-8", check=True)
     assert result.stdout.splitlines()[1:] == ["0", "1", "1", "1"]
-    assert result.stderr.count("matome-bot[neural]") == 3
+    assert result.stderr.count("pip install '.[neural]'") == 3
