@@ -1,8 +1,10 @@
 """The engine's one entry: a Thread in, a Digest out."""
 
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
+from msgspec import structs
 
 from core.arrays import NONE, best
 from core.digest import Digest
@@ -40,13 +42,14 @@ def prepare(thread: Thread, options: Options, method: Method) -> Task:
     window = Window.of(thread)
     if not method.folds_floods:
         return Task(window, options, method.model)
-    copies = np.bincount(
-        originals(window.words, _FLOOD_IN_A_LIST if options.only else FLOOD), minlength=len(window)
-    )
-    kept = (copies > 0) & (copies < RAID)
-    if all(post.context_only for post in compress(window.posts, kept)):
-        kept = copies > 0
-    return Task(window.subset(kept), options, method.model, copies[kept])
+    flood = originals(window.words, _FLOOD_IN_A_LIST if options.only else FLOOD)
+    copies = np.bincount(flood, minlength=len(window))
+    real = copies[flood] < RAID
+    if not real.all() and any(not post.context_only for post in compress(window.posts, real)):
+        # Split afresh: a raid's language must not decide the window's.
+        rest = Window.of(structs.replace(thread, posts=list(compress(thread.posts, real))))
+        window, copies = replace(rest, positions=window.positions[real]), copies[real]
+    return Task(window.subset(copies > 0), options, method.model, copies[copies > 0])
 
 
 def choose(task: Task, method: Method) -> Selection:

@@ -9,6 +9,7 @@ from core.text.words import Kind
 
 MOST_CONTEXT = 2
 _ONE_THOUGHT_SECONDS = 180
+_SURE_LINK = 0.6
 _STANDS_ALONE = 6  # subject words
 
 
@@ -36,10 +37,11 @@ def _wanted(task: Task, pick: int) -> Iterator[tuple[int, Role]]:
     if reading.has("question")[pick] and not reading.has("open")[pick] and not task.options.author:
         yield from ((answer, "answer") for answer in _best_answer(task, pick))
     yield from ((line, "adjacent") for line in _same_thought(task, pick, leans))
+    is_sure = parent != pick and reading.links.chances[pick].max() >= _SURE_LINK
     is_reply = window.replied[pick] != NONE
     if is_reply and (leans or window.replied[pick] == root) and not answers_question(task, pick):
         yield int(window.replied[pick]), "parent"
-    elif leans and parent != pick and _subject_words(task, parent) >= 2 and not answers_question(task, pick):
+    elif leans and is_sure and _subject_words(task, parent) >= 2 and not answers_question(task, pick):
         yield parent, "parent"
 
 

@@ -30,6 +30,7 @@ CHUNK = re.compile(
 )
 HAS_KANA = re.compile(f"[{_KANA}]").search
 HAS_CJK = re.compile(f"[{CJK}]").search
+_IS_CHINESE = re.compile("[们們吗嗎呢吧这這么麼沒你您给說说还为发个对时现过]").search  # not in Japanese
 
 
 class Kind(IntEnum):
@@ -153,13 +154,18 @@ class _Numbering(dict[str, int]):
 
 
 def _languages(texts: list[str], hint: str | None) -> list[str]:
-    scripts = [
-        "" if text.isascii() else "ja" if HAS_KANA(text) else "han" if HAS_CJK(text) else "" for text in texts
-    ]
-    japanese, han = scripts.count("ja") + (hint == "ja"), scripts.count("han") + (hint == "zh")
+    scripts = [_script(text) for text in texts]
+    japanese = scripts.count("ja") + (hint == "ja")
+    chinese = scripts.count("han") + scripts.count("zh") + (hint == "zh")
     # Japanese has its share of messages without kana (了解, 確認中), but never most of them by far.
-    han_language = "ja" if 2 * japanese >= han else "zh"
+    han_language = "ja" if 2 * japanese >= chinese else "zh"
     return [han_language if script == "han" else script for script in scripts]
+
+
+def _script(text: str) -> str:
+    if text.isascii() or not HAS_CJK(text):
+        return ""
+    return "ja" if HAS_KANA(text) else "zh" if _IS_CHINESE(text) else "han"
 
 
 def _segmented(chunks: list[str], language: str) -> "chain[str]":

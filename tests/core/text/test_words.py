@@ -22,6 +22,7 @@ def test_each_script_is_split_its_own_way(text, terms):
 def test_a_message_in_han_characters_alone_follows_its_window():
     assert split_words(["確認中", "お願いします", "hello"]).languages == ["ja", "ja", ""]
     assert split_words(["確認中", "我们明天发布", "好的", "ありがとう"]).languages == ["zh", "zh", "zh", "ja"]
+    assert split_words(["我们明天发布", "お願いします"]).languages == ["zh", "ja"]
     assert split_words(["確認中"], "ja").languages == ["ja"]
 
 
