@@ -1,6 +1,7 @@
 """The `matome` command. Each command imports what it needs when it runs, so that start-up is short."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -31,6 +32,8 @@ app.command()(train)
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. A problem that the user can fix is one line on standard error, and exit status 1."""
+    # The engine's matrices are small: more threads only spin, and take the bot's core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale
     try:
