@@ -6,6 +6,7 @@ Real processes talk to a stand-in for Slack, which runs here and adds no network
 import argparse
 import asyncio
 import os
+import re
 import statistics
 import tempfile
 import time
@@ -22,10 +23,11 @@ from bot.store.tables import channels, listings
 from tests.bot.postgres import empty_schema
 from tests.bot.schedules.processes import Cluster, open_cluster
 from tests.bot.slack.loopback import LoopbackSlack
-from tests.bot.slack.rules import nodes
+from tests.bot.slack.rules import displayed, nodes
 from tests.bot.slack.workspace import TEAM
 
-SCHEDULES, POSTS_EACH = 1000, 30
+CHANNELS, POSTS_EACH = 40, 100
+SCHEDULES = CHANNELS * PEOPLE  # each person has each channel sent to them
 WORKERS, KILL_AFTER = 3, 300
 CATCHUP_CHANNELS, CATCHUP_POSTS, CATCHUPS = 50, 20_000, 5
 MENTION_EVERY = 400
@@ -58,9 +60,9 @@ async def history_read(cluster: Cluster, count: int) -> None:
 
 async def thousand_schedules(data: Path, url: str, folder: Path) -> None:
     async with LoopbackSlack() as slack, open_cluster(folder, url, slack.environment) as cluster:
-        people, made = fill(slack, data, list(TEXTS), SCHEDULES, POSTS_EACH)
+        people, made = fill(slack, data, list(TEXTS), CHANNELS, POSTS_EACH)
         _, victim, *_ = await asyncio.gather(*map(cluster.start, ["run", *["worker"] * WORKERS]))
-        await history_read(cluster, SCHEDULES)
+        await history_read(cluster, CHANNELS)
 
         def finished() -> int:
             return int(cluster.rows(select(func.count(runs.c.outcome)))[0][0])
@@ -70,19 +72,19 @@ async def thousand_schedules(data: Path, url: str, folder: Path) -> None:
 
         slack.fail("chat.postMessage", None, times=KILL_AFTER)
         slack.fail("chat.postMessage", kill, after=True)
-        await cluster.add_due([Place(TEAM, channel) for channel in made], people[:1])
+        await cluster.add_due([Place(TEAM, channel) for channel in made], people, to_channel=False)
         await cluster.until(lambda: cluster.rows(select(runs).limit(1)))
         began, times = time.perf_counter(), {}
         for share in (0.25, 0.5, 0.75, 0.99, 1):
             await cluster.until(lambda share=share: finished() >= share * SCHEDULES)
             times[share] = time.perf_counter() - began
-        titled = (
-            sum("Schedule" in str(message["blocks"][-1]) for message in slack.workspace.posted(channel))
-            for channel in made
+        sent = (
+            each for one in people for each in slack.workspace.posted(slack.workspace.direct_channel(one))
         )
-        copies = Counter(titled)
+        footers = (re.findall(r"Schedule (\d+) · daily", displayed(message)) for message in sent)
+        copies = Counter(Counter(number for found in footers for number in found).values())
         print(f"| Outcomes | {dict(Counter(cluster.outcomes()))} |")
-        print(f"| Channels by copies received | {dict(copies)} |")
+        print(f"| Schedules by copies received | {dict(copies)} |")
         print(f"| Jobs recovered from the killed worker | {cluster.logs.count('Recovered job')} |")
         print(*(f"| {share:.0%} finished | {seconds:.1f} s |" for share, seconds in times.items()), sep="\n")
         if copies != {1: SCHEDULES}:
