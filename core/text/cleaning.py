@@ -14,10 +14,11 @@ QUOTED_LINE = re.compile(r"^(?:>(?![>_<=]|\.<)|＞|>>+ ) ?(.*)", re.MULTILINE)
 URL_MARK, CODE_MARK, QUOTE_MARK = "\ue000", "\ue001", "\ue002"
 
 _HIDDEN = re.compile(
-    r"""(?P<code> ```.*?``` | `[^`\n]+` | https?://[^\s|]+ )      # marks mean nothing here
+    r"""(?P<code> ```.*?``` | `[^`\n]+` | https?://(?:[!-{}]|~(?!~))++ )   # marks mean nothing here
     | \|\|.+?\|\|
-    | ~~[^~]+~~
-    | (?<![\w~/]) ~ (?![\s/~]) [^~\n]+ (?<![\s(]) ~ (?![\w~/])   # Slack's; not "~5 to ~10" or 月曜~水曜
+    | ~~ [^~] .*? ~~
+    # Slack's; not "~5 to ~10" or 月曜~水曜
+    | (?<![^\W_]) (?<![~/]) ~ (?![\s/~]) [^~\n]+ (?<![\s(]) ~ (?![^\W_]|[~/])
     """,
     re.VERBOSE | re.DOTALL,
 )

@@ -143,7 +143,7 @@ def _short_url(match: re.Match[str]) -> str:
     url = match[0]
     if len(url) <= _URL_WIDTH:
         return url
-    steps = re.split(r"[?#]", url, maxsplit=1)[0].split("/")
+    steps = re.split(r"[?#]", url[:_URL_WIDTH], maxsplit=1)[0].split("/")
     while len(steps) > 3 and len("/".join(steps)) > _URL_WIDTH - 8:
         steps.pop()
     short = "/".join(steps)[:_URL_WIDTH]

@@ -7,7 +7,7 @@ CUT = "…"
 _TOKEN_SHAPES = re.compile(
     r"""
     -----BEGIN[A-Z ]{0,30}PRIVATE\ KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END[A-Z ]{0,50}-----|\Z)
-    | (?<![A-Za-z0-9_-]) (?:
+    | (?<![A-Za-z0-9-]) (?<![\w-]_) (?:
         (?:xox[a-z]|xoxe\.xox[a-z]|xapp|xwfp)-[\w-]{8,}                   # Slack
       | (?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|pypi-|dop_v1_|shpat_)(?=[\w-]*[\dA-Z])[\w-]{20,}
       | (?:[sr]k_(?:live|test)|whsec)_\w{10,}                             # Stripe
@@ -22,10 +22,17 @@ _TOKEN_SHAPES = re.compile(
     re.VERBOSE | re.ASCII,
 )
 
-_PASSWORD = r"""(?: pass(?:word|code|phrase|wd) | (?<![a-z])(?:pwd?|pin(?:\ code)?)(?=\ ?[:=：])
-    | パスワード | パスコード | パスフレーズ | 暗証番号 | 密码 | 密碼 | 口令 | 提取码 | 验证码 | 驗證碼 )"""
-_KEY = r"""(?: (?:api|access|secret|private|signing)[ _-]?key | secret | token
+_PASSWORD = r"""(?: (?<!1)pass(?:word|code|phrase|wd)   # 1Password is a product
+    | (?<![a-z]) (?: pw(?![a-z]) | pwd(?=\ ?[:=：]|\ is\ )
+                   | pin(?:\ code)?(?=(?:\ is|\ ?[:=：は是])\ ?\w{0,8}\d) )
+    | _pass(?=\ ?=) | ＰＷ | パスワード | ﾊﾟｽﾜｰﾄﾞ | パスコード | パスフレーズ | 暗証番号 | 認証コード
+    | 密码 | 密碼 | 口令 | 提取码 | 验证码 | 驗證碼 )"""
+_KEY = r"""(?: (?:api|access|account|secret|private|signing)[ _-]?key | secret | token
     | APIキー | トークン | 密钥 | 密鑰 | 令牌 )"""
+_GAP = r"[ \t\u00a0\u3000]{0,20}+"
+# From the end of a name to its value, as in `"name": `, `**name:** ` and `name => `.
+_ASSIGNED = rf"""[*_"'`】]{{0,2}} (?:\ is)? {_GAP} (?>=>|->|[:=：＝→】]) [*_]{{0,2}}+ {_GAP} \s{{0,3}}+"""
+_QUOTED = r"""```[^`]{1,200}``` | "[^"\n]{1,80}" | `[^`\n]{1,80}` | [「『“][^」』”\n]{1,80}[」』”]"""
 
 # In each pattern, what comes before `value` stays.
 _NAMED_VALUES = [
@@ -36,13 +43,19 @@ _NAMED_VALUES = [
             | open-apis/bot/v2/hook/ ) (?P<value>[\w/-]+)""",
         r"""[?&#;] (?: [\w-]{0,30}(?:token|secret|signature|password|passcode|credential|api_?key|[_-]key)
             | key | sig | pwd | pass | auth | code | jwt | hm | session_?id ) = (?P<value>[\w%.~+/=:-]+)""",
-        r"(?:bearer|authorization:\ ?basic)\ +(?P<value>(?=[a-z]*[\d_=-])[\w.~+/=-]{12,})",
+        r"""(?:bearer|authorization:\ ?(?:basic|token))\ +
+            (?P<value>(?=[a-z]*[\d_=-])[\w.~+/=-]{12,})""",
+        r"(?: curl\ .{0,300}?(?<=\ )(?:-u|--user)\ [^\s:]{1,80}: | mysql.{0,200}?\ -p ) (?P<value>[!-~]+)",
+        r"<password>(?P<value>[^<]{1,80})(?=</)",
         # After a colon or an equals sign, any value is a password.
-        rf"""{_PASSWORD} [*_"'`]{{0,2}} (?:\ is)? [ \u3000]{{0,3}} [:=：＝] [*_]{{0,2}}+ \s{{0,3}}
-            (?P<value> "[^"\n]{{1,80}}" | '[^'\n]{{1,80}}' | `[^`\n]{{1,80}}` | 「[^」\n]{{1,80}}」
-            | [!-~！-＋－-～]+ | [ぁ-ヿ]+(?=\s|$) )""",
-        rf"""{_KEY} [*_"'`]{{0,2}} (?:\ is\ |\ ?[:=：＝]|は|是) \ {{0,3}} ["'`]?
-            (?P<value> (?=[\w.+/=-]{{0,80}}\d) [\w.+/=-]{{12,}} )""",
+        rf"""{_PASSWORD} {_ASSIGNED}
+            (?P<value> {_QUOTED} | '[^'\n]{{1,80}}' | [!-~！-＋－-～]+ | [ぁ-ヿ]+(?=\s|$) )""",
+        # These also mean a round of work and a path, so the value must mix letters and digits.
+        rf"""(?:(?<![a-z])pass|パス) (?:{_ASSIGNED}|は{_GAP})
+            (?P<value> (?=\w{{0,40}}\d) (?=\w{{0,40}}[a-z]) \w{{6,}}+ [!#-&*+?@^]*+ (?![!-~]{{2}}) )""",
+        rf"""{_KEY} (?:{_ASSIGNED}|\ is\ |は|是|为|為) {_GAP} ["'`]{{0,3}}
+            (?P<value> (?<=["'`]) (?=[^\s"'`]{{0,80}}\d) [!#-&(-_a-~]{{12,200}} (?=["'`])
+            | (?=[\w.~+/=-]{{0,80}}\d) [\w.~+/=-]{{12,}} )""",
     )
 ]
 
@@ -50,16 +63,17 @@ _NAMED_VALUES = [
 _IN_PROSE = re.compile(
     rf"""{_PASSWORD}
     (?P<link> (?:\ (?:for|to|of|on)(?:\ [^\s]{{1,30}}){{1,4}}?)?
-              (?:(?:\ (?:is|was|are|will\ be|now|still|has\ been|(?:changed\ |set\ |reset\ )?to))+:?|:)
-      | \ ?(?:は|が|を|是|为|為|改成了?|改为|改為|换成了?)[、,，:：]? )?
-    [ \u3000]{{0,3}}
-    (?P<value> "[^"\n]{{1,80}}" | `[^`\n]{{1,80}}` | [「“][^」”\n]{{1,80}}[」”]
-      | [!-~０-９Ａ-Ｚａ-ｚ]{{3,}} )""",
+              (?:(?:\ (?:is|was|are|will\ be|now|still|has\ been|(?:changed\ |set\ |reset\ )?to))+:?|:|'s)
+      | \ ? (?: は(?:こちら|これ|以下)(?:です)? | [はがを] | [就还還]?是
+              | 已?(?:改|换|換|设置?|設置?|重置)?[成为為]了? )
+        [、,，:：]? \n? )?
+    (?:\ -(?=\ ))? {_GAP}
+    (?P<value> {_QUOTED} | [!-~０-９Ａ-Ｚａ-ｚ]{{3,}} )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _STATES_OF_A_PASSWORD = re.compile(
     r"""(?: \w+(?:ed|ing|ly) | the|not|too|for|and|but|now|still|also|just|same|wrong|correct
-    |incorrect|invalid
+    |incorrect|invalid|mandatory|necessary
     |right|fine|okay|empty|blank|weak|strong|long|short|set|reset|sent|gone|lost|new|old|different|optional|case
     |in|on|at|with|from|under|your|our|his|her|their|its|what|where|that|this|here|there|all|only|never|always
     |very|really|good|bad|broken|unknown|secret|safe|valid|visible|hidden|shown|written|kept|due|about|out|being
@@ -68,7 +82,8 @@ _STATES_OF_A_PASSWORD = re.compile(
 )
 # Most messages hold no secret; this finds the others at a fraction of the cost.
 _HINT = re.compile(
-    r"pass|pw|pin|key|secret|token|bearer|basic|://|[?&#;]\w|パス|暗証|キー|トークン|密|令|码|碼"
+    r"pass|pw|pin|key|secret|token|bearer|basic|curl|mysql|://|[?&#;]\w"
+    r"|ｐｗ|パス|ﾊﾟｽ|証|キー|トークン|密|令|码|碼"
 )
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 _FIELD = "|"
+_LONGEST_RUN = 500  # characters; MeCab takes quadratic time over a run of katakana
 
 
 class Morpheme(NamedTuple):
@@ -23,7 +24,8 @@ class Morpheme(NamedTuple):
 
 def japanese(text: str) -> list[str]:
     """Split text into tokens for `Morpheme.read`. Equal words give equal tokens, so each is read once."""
-    return _mecab()(text).split("\n")
+    runs = (text[start : start + _LONGEST_RUN] for start in range(0, len(text), _LONGEST_RUN))
+    return "\n".join(map(_mecab(), runs)).split("\n")
 
 
 def chinese(text: str) -> list[str]:

@@ -18,7 +18,7 @@ TOKENS = [
 
 
 @pytest.mark.parametrize("token", TOKENS)
-@pytest.mark.parametrize("around", ["use {} for now", "これ{}です", "`{}`"])
+@pytest.mark.parametrize("around", ["use {} for now", "これ{}です", "`{}`", "_{}"])
 def test_known_token_shapes_are_cut(token, around):
     assert redact(around.format(token)) == around.format("…")
 
@@ -46,6 +46,27 @@ def test_known_token_shapes_are_cut(token, around):
         ("https://files.example/a.png?t={}", "xoxe-" + "123456789-abc"),
         ("https://s3.example/a?X-Amz-Signature={}", "deadbeef"),
         ("https://hooks.slack.com/services/{}", "T000/B000/XXXX"),
+        ("password    =\u00a0{}", "hunter"),
+        ("password => {}", "'hunter two'"),
+        ("password - {}", "hunter2"),
+        ("password:\n{}", "```\nhunter\n```"),
+        ("<password>{}</password>", "hunter"),
+        ("user: admin pass: {}", "hunter2"),
+        ("DB_PASS={}", "hunter"),
+        ("the pw is {}", "hunter2"),
+        ("the PIN is {}", "8642"),
+        ("curl -s -u admin:{} https://example.com", "hunter"),
+        ("mysql -u root -p{} shop", "hunter"),
+        ("**token:** {}", "a1b2c3d4e5f6g7h8"),
+        ("SECRET_KEY='{}'", "abc#d1$efg^hijk"),
+        ("【パスワード】{}", "sakura"),
+        ("ＰＷ：{}", "sakura"),
+        ("パスは{}です", "sakura2026"),
+        ("パスワードはこちらです：{}", "sakura2026"),
+        ("パスワードは\n{}\nです", "sakura2026"),
+        ("密码已重置为{}", "abc123"),
+        ("密码还是{}", "abc123"),
+        ("密码：{}", "“芝麻开门”"),
     ],
 )
 def test_a_named_secret_is_cut_once_and_for_all(around, secret):
@@ -63,6 +84,11 @@ def test_a_named_secret_is_cut_once_and_for_all(around, secret):
         "see password_reset.py and the token parser",
         "パスワードを忘れました",
         "密码是多少？",
+        "1Password is down",
+        "first pass: rename things; pass: 1200 fail: 3",
+        "pin: the release notes",
+        "パスは src/v2/main.py です",
+        "docker run -u 1000:1000 -p8080:80 shop",
         "the key is to retry; task-management-and-planning-tools",
         "https://example.com/search?q=keys&page=2 and ssh://git@example.com:22/repo",
     ],

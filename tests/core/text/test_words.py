@@ -1,6 +1,7 @@
 import pytest
 
 from core.text.phrases import count_cues
+from core.text.segmenters import Morpheme, japanese
 from core.text.words import split_words
 
 
@@ -30,3 +31,8 @@ def test_a_cue_is_a_whole_word_and_belongs_to_its_own_message():
     cues = count_cues(split_words(["ok", "it is ok", "", "thanksgiving", "どうもありがとう", "ok then"]))
     assert (cues["agreement"] > 0).tolist() == [True, False, False, False, False, True]
     assert (cues["thanks"] > 0).tolist() == [False, False, False, False, True, False]
+
+
+def test_a_run_too_long_to_segment_at_once_loses_nothing():
+    text = "ア" * 1200 + "木曜日です"
+    assert "".join(Morpheme.read(token).surface for token in japanese(text)) == text
