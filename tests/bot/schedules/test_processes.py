@@ -1,6 +1,7 @@
 """Real processes, killed and stopped. The stand-in for the platform chooses the moment."""
 
 import asyncio
+import signal
 import socket
 import time
 from collections import Counter
@@ -18,15 +19,8 @@ from tests.bot.scenarios.driver import ago
 from tests.bot.scenarios.lines import CORRECTION, DECISION
 from tests.bot.schedules.processes import open_cluster
 from tests.bot.slack.loopback import LoopbackSlack
-from tests.bot.slack.rules import displayed
+from tests.bot.slack.rules import RefusalError, displayed
 from tests.bot.slack.workspace import TEAM
-
-# For each run, the calls at which one process after another dies, and whether Slack has acted on the call.
-DEATHS = (
-    [("conversations.members", False)],  # claimed, and checking access
-    [("chat.postMessage", False)],  # noted in the outbox, and not sent
-    [("chat.postMessage", True), ("search", True)],  # sent and not confirmed; then while looking for it
-)
 
 
 @pytest.fixture
@@ -43,40 +37,42 @@ def busy_channel(slack, members=1):
 
 
 async def test_a_kill_at_each_step_of_a_run_gives_one_copy(slack, database_url, tmp_path):
-    async with open_cluster(tmp_path, database_url, slack.environment) as cluster:
+    """Each process takes up where the last one died, and gets one step further."""
+    place, people, _ = busy_channel(slack)
+    history = slack.api.conversations_history
 
-        async def kill():
+    async def kill():
+        cluster.processes[-1].kill()
+        await cluster.processes[-1].wait()
+
+    async def kill_and_lose_the_call():
+        await kill()
+        raise RefusalError("request_timeout")
+
+    def kill_at_a_search(channel, **arguments):
+        if "include_all_metadata" in arguments:
+            slack.api.conversations_history = history
             cluster.processes[-1].kill()
-            await cluster.processes[-1].wait()
+        return history(channel, **arguments)
 
-        def arm(method, after):
-            if method != "search":
-                slack.fail(method, kill, after=after)
-                return
-            history = slack.api.conversations_history
-
-            def search(channel, **arguments):
-                if "include_all_metadata" in arguments:
-                    slack.api.conversations_history = history
-                    cluster.processes[-1].kill()
-                return history(channel, **arguments)
-
-            slack.api.conversations_history = search
-
-        channels = [busy_channel(slack) for _ in DEATHS]
-        process = await cluster.start()
-        for done, (deaths, (place, people, _)) in enumerate(zip(DEATHS, channels, strict=True), start=1):
-            arm(*deaths[0])
-            await cluster.add_due([place], people)
-            for later in (*deaths[1:], None):
-                await cluster.until(lambda dying=process: dying.returncode is not None)
-                assert None in cluster.outcomes()
-                if later:
-                    arm(*later)
-                await cluster.let_a_minute_pass()
-                process = await cluster.start(ready=False)
-            await cluster.until(lambda done=done: cluster.outcomes() == ["sent"] * done)
-        assert [len(slack.workspace.posted(place.channel)) for place, _, _ in channels] == [1, 1, 1]
+    steps = (
+        (0, lambda: slack.fail("conversations.members", kill)),  # claimed, and checking access
+        (0, lambda: slack.fail("chat.postMessage", kill_and_lose_the_call)),  # noted, and not sent
+        (1, lambda: slack.fail("chat.postMessage", kill, after=True)),  # sent, and not confirmed
+        (1, lambda: setattr(slack.api, "conversations_history", kill_at_a_search)),  # looking for it
+    )
+    async with open_cluster(tmp_path, database_url, slack.environment) as cluster:
+        await cluster.add_due([place], people)
+        for copies, arm in steps:
+            arm()
+            await cluster.start(ready=False)
+            await cluster.until(lambda: cluster.processes[-1].returncode is not None)
+            assert cluster.processes[-1].returncode == -signal.SIGKILL
+            assert (cluster.outcomes(), len(slack.workspace.posted(place.channel))) == ([None], copies)
+            await cluster.let_a_minute_pass()
+        await cluster.start()
+        await cluster.until(lambda: cluster.outcomes() == ["sent"])
+        assert len(slack.workspace.posted(place.channel)) == 1
         assert not cluster.rows(select(outbox))
         assert "Thursday" not in cluster.logs
 
