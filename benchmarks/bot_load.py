@@ -4,22 +4,22 @@ The stand-in runs in this process and competes for the same cores. It adds no ne
 """
 
 import asyncio
-import json
 import os
 import sqlite3
 import statistics
 import tempfile
 import time
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, closing
 from datetime import UTC, datetime, timedelta
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
+from benchmarks import timing
 from bot.store import Store, erasure
 
-TEXTS = {"en": "speed/slack_en_36k.jsonl", "ja": "speed/chat_ja_100k.jsonl", "zh": "picks/vcsum_zh.jsonl"}
+TEXTS = {language: timing.TEXTS[language] for language in ("English", "Japanese", "Chinese")}
 WINDOW = 1000
 CHANNELS_PER_LANGUAGE = 7
 DAYS = 48  # of 21,000 messages each
@@ -95,7 +95,7 @@ class Bench:
         await self.retention()
 
     def report(self, what: str, result: str) -> None:
-        print(f"| {self.stage.name} | {what} | {result} |", flush=True)
+        timing.row(self.stage.name, what, result)
 
     def write_history(self) -> None:
         start = datetime.now(UTC) - timedelta(hours=20)
@@ -170,7 +170,7 @@ class Bench:
         while not asking.done():
             self.send_events(int((time.perf_counter() - began) * EVENTS_PER_SECOND) - self.events_sent)
             await asyncio.sleep(0.01)
-        timings = [timing for each in await asking for timing in each]
+        timings = [one for each in await asking for one in each]
         load = f"With {EVENTS_PER_SECOND} events a second and {DIGESTS_AT_ONCE} digests at once"
         slowest = Timing(*map(max, zip(*timings, strict=True)))
         rows = {
@@ -199,7 +199,7 @@ class Bench:
         self.report(f"Retention, erasing {erased:,} messages", rate(erased, began))
 
     def send_events(self, count: int) -> None:
-        for author, text in islice(self.texts["en"], count):
+        for author, text in islice(self.texts["English"], count):
             self.stage.say(self.busy_channel, self.people[author], text)
         self.events_sent += count
 
@@ -217,7 +217,7 @@ class Bench:
 
 
 async def measure(stage: Stage, data: Path) -> None:
-    """Print a row of a Markdown table for each measurement."""
+    timing.table("Platform", "Measurement", "Result")
     with tempfile.TemporaryDirectory() as folder:
         await Bench(stage, data, Path(folder)).run()
 
@@ -226,16 +226,10 @@ def read_texts(path: Path) -> list[tuple[int, str]]:
     """Each post's text, with a number for its author."""
     numbers: dict[str, int] = {}
     return [
-        (numbers.setdefault(post.get("author", ""), len(numbers)) % PEOPLE, post["text"][:2000])
-        for post in _posts(path)
-        if post["text"].strip()
+        (numbers.setdefault(post.author, len(numbers)) % PEOPLE, post.text[:2000])
+        for post in timing.Corpus(path).posts
+        if post.text.strip()
     ]
-
-
-def _posts(path: Path) -> Iterator[dict[str, Any]]:
-    with path.open(encoding="utf-8") as lines:
-        for line in lines:
-            yield from json.loads(line)["posts"]
 
 
 def rate(count: int, began: float) -> str:

@@ -1,7 +1,7 @@
 """The bot on Discord, through real discord.py: `python -m benchmarks.discord_bot DATA`."""
 
-import argparse
 import asyncio
+import sys
 import time
 from collections import defaultdict
 from datetime import datetime
@@ -72,17 +72,11 @@ class DiscordStage:
                 self._answered[token].set()
 
 
-async def run(data: Path) -> None:
+async def main(data: Path) -> None:
     async with DiscordDriver(Path()) as chat:
         await measure(DiscordStage(chat), data)
         chat.server.calls.clear()  # the tests check payloads
 
 
-def main(data: Path | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with speed/ and picks/")
-    asyncio.run(run(data or parser.parse_args().data))
-
-
 if __name__ == "__main__":
-    main()
+    asyncio.run(main(Path(sys.argv[1])))

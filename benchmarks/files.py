@@ -8,15 +8,13 @@ import json
 import shutil
 import subprocess
 import sys
-import time
-from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 from typing import get_args
 
+from benchmarks.timing import row, seconds, table
 from bot.files.channel import Reading
 from bot.files.output import Format, write
 from bot.files.readers import read
@@ -32,12 +30,13 @@ CHANNEL_COPIES = 20  # makes an export of a realistic size out of a sample
 
 
 def main(data: Path) -> None:
-    print(f"Median of {RUNS} runs.\n\n| Whole process | Seconds |\n|---|---|")
+    print(f"Median of {RUNS} runs.")
+    table("Whole process", "Seconds")
     _time_command("--help")
     for example in sorted(EXAMPLES.glob("*.jsonl")):
         _time_command("digest", example.name)
 
-    print("\n| Reading | Messages | Messages a second |\n|---|---|---|")
+    table("Reading", "Messages", "Messages a second")
     exports = sorted((data / "exports").iterdir())
     with TemporaryDirectory() as scratch:
         for export in exports:
@@ -48,7 +47,7 @@ def main(data: Path) -> None:
             else:
                 _time_reading(export.name, export)
 
-    print("\n| Writing every channel of the exports | Milliseconds |\n|---|---|")
+    table("Writing every channel of the exports", "Milliseconds")
     scope, method = Scope(datetime.now(UTC)), load_method()
     selections = [select(channel, scope) for export in exports for channel in read(export, Reading())]
     digests = [(each, Options(), summarize(each.thread, Options(), method)) for each in selections]
@@ -57,13 +56,13 @@ def main(data: Path) -> None:
         write([Report(*each) for each in digests], format_, io.StringIO())
 
     for format_ in get_args(Format):
-        print(f"| {format_} | {1000 * _seconds(partial(write_all, format_)):.0f} |")
+        row(format_, f"{1000 * seconds(partial(write_all, format_), RUNS):.0f}")
 
 
 def _time_command(*arguments: str) -> None:
     command = [sys.executable, "-m", "bot.cli", *arguments]
-    seconds = _seconds(lambda: subprocess.check_output(command, cwd=EXAMPLES))
-    print(f"| `matome {' '.join(arguments)}` | {seconds:.2f} |")
+    taken = seconds(lambda: subprocess.check_output(command, cwd=EXAMPLES), RUNS)
+    row(f"`matome {' '.join(arguments)}`", f"{taken:.2f}")
 
 
 def _time_reading(label: str, path: Path) -> None:
@@ -71,7 +70,7 @@ def _time_reading(label: str, path: Path) -> None:
         return sum(len(channel.posts) + len(channel.notices) for channel in read(path, Reading()))
 
     messages = count()
-    print(f"| {label} | {messages:,} | {messages / _seconds(count):,.0f} |")
+    row(label, f"{messages:,}", f"{messages / seconds(count, RUNS):,.0f}")
 
 
 def _enlarged(export: Path, folder: Path) -> Path:
@@ -83,15 +82,6 @@ def _enlarged(export: Path, folder: Path) -> Path:
     (folder / "channels.json").write_text(json.dumps(channels))
     shutil.copy(export / "users.json", folder)
     return folder
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(RUNS):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return median(times)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The bot on Slack, through real Bolt: `python -m benchmarks.slack DATA`."""
 
-import argparse
 import asyncio
 import sys
 import time
@@ -18,7 +17,7 @@ class SlackStage:
     """Meets `benchmarks.bot_load.Stage`."""
 
     name = "Slack"
-    command = (sys.executable, "-c", "from bot.cli import main; main()", "run")
+    command = (sys.executable, "-m", "bot.cli", "run")
 
     def __init__(self, slack: LoopbackSlack) -> None:
         self._slack = slack
@@ -61,16 +60,10 @@ class SlackStage:
         }
 
 
-async def run(data: Path) -> None:
+async def main(data: Path) -> None:
     async with LoopbackSlack() as slack:
         await measure(SlackStage(slack), data)
 
 
-def main(data: Path | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with speed/ and picks/")
-    asyncio.run(run(data or parser.parse_args().data))
-
-
 if __name__ == "__main__":
-    main()
+    asyncio.run(main(Path(sys.argv[1])))
