@@ -15,9 +15,8 @@ from bot.cli.progress import progress_bar
 from bot.files.output import Format, write
 from bot.wording import Language
 from core.errors import MatomeError
-from core.options import Act, Length, Options
+from core.options import Length, Options
 
-_ACTS: dict[str | None, Act] = {"decisions": "decision", "actions": "action", "open": "open"}
 _SETTINGS = ("timezone", "language", "method", "model")  # options that are also MATOME_ settings
 
 
@@ -71,6 +70,7 @@ def digest(
     from bot.files.readers import read
     from bot.files.report import Report
     from bot.files.selection import Scope, resolve_period, select
+    from bot.requests import ACT_OF_LIST
 
     scope = Scope(datetime.now(UTC), since, until, _zone(timezone), bots)
     resolve_period(scope, scope.zone or UTC)  # a mistyped period should not wait for a long read
@@ -83,7 +83,7 @@ def digest(
     from core.methods import load_method
 
     loaded = load_method(method, model or _model_for(method))
-    options = Options(posts, length, about, author and author.removeprefix("@"), _ACTS.get(only))
+    options = Options(posts, length, about, author and author.removeprefix("@"), only and ACT_OF_LIST[only])
     reports = (
         Report(each, options, summarize(each.thread, options, loaded), language) for each in selections
     )

@@ -68,13 +68,13 @@ class DiscordPlatform:
     # Channels
 
     async def channels(self, workspace: str) -> list[Channel]:
-        async with self._in(workspace) as server:
+        async with self._server(workspace) as server:
             return [
                 access.describe(room, server.me) for room in server.rooms() if access.reads(server.me, room)
             ]
 
     async def channel(self, place: Place) -> Channel:
-        async with self._in(place.workspace) as server:
+        async with self._server(place.workspace) as server:
             if direct := await self._direct_channel(server, place):
                 return Channel(place=place, name=str(direct.recipient or ""), private=True, direct=True)
             channel = replace(access.describe(server.room(place), server.me), place=place)
@@ -96,7 +96,7 @@ class DiscordPlatform:
     # People
 
     async def person(self, workspace: str, person: str) -> Person:
-        async with self._in(workspace) as server:
+        async with self._server(workspace) as server:
             member = await server.member(person)
         if member is None:
             raise GoneError("not a member of this server")
@@ -108,12 +108,12 @@ class DiscordPlatform:
         )
 
     async def groups_of(self, workspace: str, person: str) -> list[str]:
-        async with self._in(workspace) as server:
+        async with self._server(workspace) as server:
             member = await server.member(person)
             return [str(role.id) for role in member.roles if not role.is_default()] if member else []
 
     async def channels_of(self, workspace: str, person: str) -> list[Channel]:
-        async with self._in(workspace) as server:
+        async with self._server(workspace) as server:
             member = await server.member(person)
             rooms = [room for room in server.rooms() if member and access.reads(member, room)]
             return [access.describe(room, server.me) for room in rooms]
@@ -136,15 +136,15 @@ class DiscordPlatform:
     # Reading
 
     async def history(self, place: Place, cursor: str | None, oldest: datetime) -> Page:
-        async with self._in(place.workspace) as server:
+        async with self._server(place.workspace) as server:
             return await history.messages(server, place, cursor, oldest)
 
     async def threads(self, place: Place, cursor: str | None, oldest: datetime) -> Page:
-        async with self._in(place.workspace) as server:
+        async with self._server(place.workspace) as server:
             return await history.threads(server, place, cursor, oldest)
 
     async def starter(self, thread: Place) -> Message:
-        async with self._in(thread.workspace) as server:
+        async with self._server(thread.workspace) as server:
             return await history.starter(server, thread)
 
     # Writing
@@ -167,7 +167,7 @@ class DiscordPlatform:
             return str((await self._target(place).send(embeds=embeds, view=view, nonce=key)).id)
 
     async def find_post(self, place: Place, key: str, after: datetime) -> str | None:
-        async with self._in(place.workspace) as server:
+        async with self._server(place.workspace) as server:
             if not await self._direct_channel(server, place):
                 server.readable_room(place)
             async for message in self._target(place).history(limit=None, after=after):
@@ -200,7 +200,7 @@ class DiscordPlatform:
             yield
 
     @asynccontextmanager
-    async def _in(self, workspace: str) -> AsyncIterator[Server]:
+    async def _server(self, workspace: str) -> AsyncIterator[Server]:
         async with self._calling():
             yield await self.client.server(snowflake(workspace))
 
@@ -221,7 +221,7 @@ class DiscordPlatform:
 
     async def _permissions(self, person: str, place: Place) -> discord.Permissions | None:
         """What a person may do in a place; None if they may not read it."""
-        async with self._in(place.workspace) as server:
+        async with self._server(place.workspace) as server:
             direct = await self._direct_channel(server, place)
             if not (member := await server.member(person)):
                 return None

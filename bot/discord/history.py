@@ -35,7 +35,7 @@ async def threads(server: Server, place: Place, cursor: str | None, oldest: date
     if cursor is None:
         began = discord.utils.utcnow().isoformat()
         # Not from the live copy: a channel's threads reach it some time after the permission to read them.
-        active = _of(room, await server.guild.active_threads())
+        active = _belonging_to(room, await server.guild.active_threads())
         return Page(threads=_active_since(active, oldest), cursor=f"{began} public ")
 
     began, listing, position = cursor.split(" ")
@@ -49,8 +49,8 @@ async def threads(server: Server, place: Place, cursor: str | None, oldest: date
     else:
         # One that was unarchived meanwhile is in neither list, and would be taken for deleted.
         cursor, since = None, datetime.fromisoformat(began)
-        active = _of(room, server.guild.threads if server.is_live else await server.guild.active_threads())
-        page += [thread for thread in active if thread.archive_timestamp >= since]
+        listed = server.guild.threads if server.is_live else await server.guild.active_threads()
+        page += [thread for thread in _belonging_to(room, listed) if thread.archive_timestamp >= since]
     return Page(threads=_active_since(page, oldest), cursor=cursor)
 
 
@@ -65,7 +65,7 @@ async def starter(server: Server, place: Place) -> Message:
     return first
 
 
-def _of(room: Room, listed: Iterable[discord.Thread]) -> list[discord.Thread]:
+def _belonging_to(room: Room, listed: Iterable[discord.Thread]) -> list[discord.Thread]:
     return [thread for thread in listed if thread.parent_id == room.id]
 
 

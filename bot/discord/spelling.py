@@ -7,6 +7,7 @@ import re
 from typing import get_args
 
 from bot.requests import (
+    ACT_OF_LIST,
     CatchupRequest,
     Command,
     CommandName,
@@ -21,8 +22,7 @@ from bot.requests import (
 )
 from bot.requests.grammar import parse
 
-ONLY_NAMES = {"decision": "decisions", "action": "actions", "open": "open"}
-
+_LIST_OF_ACT = {act: name for name, act in ACT_OF_LIST.items()}
 _VERBS = (*get_args(CommandName), "catchup", "schedule", "unschedule", "timezone", "exclude", "include")
 _VERB = re.compile(rf"/digest ({'|'.join(_VERBS)})(?![a-z])")
 
@@ -51,7 +51,7 @@ def _spell(request: Request) -> tuple[str, dict[str, str | None]]:
                 "about": request.about,
                 "from": _named("@", request.author),
                 "length": request.length.replace("normal", ""),
-                "only": ONLY_NAMES.get(request.only or ""),
+                "only": request.only and _LIST_OF_ACT.get(request.only),
                 "method": request.method,
             }
         case CatchupRequest():

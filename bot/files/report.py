@@ -121,7 +121,7 @@ class Report:
             return ""
         if not self.times and all(post.context_only for post in self.selection.thread.posts):
             return (file_words.ONLY_BOTS if self.selection.bot_posts else words.QUIET)(self.language)
-        return (words.NO_MATCH if any(self._filters()) else file_words.NOTHING_TO_QUOTE)(self.language)
+        return (words.NO_MATCH if any(self._filters()) else words.NOTHING_TO_QUOTE)(self.language)
 
     def when(self, post: Post) -> str:
         """A post's time, with as much of its date as the first line leaves open."""
@@ -147,11 +147,11 @@ class Report:
 
     def _filters(self) -> Iterator[str]:
         if self.options.about:
-            yield file_words.ABOUT(self.language, text=one_line(self.options.about))
+            yield words.ABOUT(self.language, text=one_line(self.options.about))
         if self.options.author:
-            yield file_words.FROM(self.language, name=one_line(self.options.author))
+            yield words.FROM(self.language, name=one_line(self.options.author))
         if self.options.only:
-            yield file_words.ONLY[self.options.only](self.language)
+            yield words.ONLY[self.options.only](self.language)
 
     def _left_out(self) -> str:
         counts = {file_words.BOT_POSTS: self.selection.bot_posts, file_words.NOTICES: self.selection.notices}

@@ -7,6 +7,7 @@ from msgspec import Struct
 from core.options import Act, Length
 
 CommandName = Literal["help", "status", "optout", "optin", "schedules"]
+ACT_OF_LIST: dict[str, Act] = {"decisions": "decision", "actions": "action", "open": "open"}
 
 
 class NotUnderstoodError(Exception):

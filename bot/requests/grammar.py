@@ -7,6 +7,7 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from bot.requests import (
+    ACT_OF_LIST,
     CatchupRequest,
     Command,
     CommandName,
@@ -22,14 +23,12 @@ from bot.requests import (
 from bot.requests.periods import is_period
 from bot.requests.words import Words, plain, reference, unquote
 from bot.requests.zones import zone_names
-from core.options import Act
 
 EXAMPLE = "3d #ops about billing from @ben short"
 MAX_CHARS = 500
 PHRASE_WORDS = 6  # "from 2026-12-01 09:00 to 2026-12-02 18:00", or "cron" and its five fields
 
 _COMMANDS = {name: Command(name) for name in get_args(CommandName)}
-_ONLY: dict[str, Act] = {"decisions": "decision", "actions": "action", "open": "open"}
 _LENGTHS = ("short", "long")
 _INTRODUCERS = ("about", "from", "using")
 _ATTACHED_SUBJECT = re.compile(r"(.+)について|(?:关于|關於)(.+)")
@@ -97,8 +96,8 @@ def _clause(words: Words, example: str) -> Clause | None:
     keyword, word = words.keyword, words.take()
     if keyword in _LENGTHS:
         return "length", keyword
-    if keyword in _ONLY:
-        return "only", _ONLY[keyword]
+    if keyword in ACT_OF_LIST:
+        return "only", ACT_OF_LIST[keyword]
     if keyword in _INTRODUCERS:
         return _introduced(keyword, word, words, example)
     if match := _ATTACHED_SUBJECT.fullmatch(keyword):
@@ -145,7 +144,7 @@ def _introduced(keyword: str, word: str, words: Words, example: str) -> Clause |
 
 
 def _starts_clause(words: Words) -> bool:
-    if words.keyword in (*_INTRODUCERS, *_LENGTHS, *_ONLY) or words.peek(1) == ["please"]:
+    if words.keyword in (*_INTRODUCERS, *_LENGTHS, *ACT_OF_LIST) or words.peek(1) == ["please"]:
         return True
     return words.at_sign("[#@]") or _period_words(words) > 0
 

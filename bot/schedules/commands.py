@@ -24,6 +24,7 @@ from bot.service.presenting import NAME_CHARS, clip
 from bot.service.runtime import RefusedError
 from bot.store import people, rules
 from bot.wording import Phrase
+from bot.wording import digest as digest_words
 from bot.wording import schedules as words
 from bot.wording import service as service_words
 
@@ -125,10 +126,10 @@ async def _plan_digest(
         target = _named(exchange, channel.name, destination)
     author = request.author
     filters = [
-        request.only and service_words.ONLY[request.only](language),
-        request.about and service_words.ABOUT(language, text=request.about),
-        service_words.FROM(language, name=author.name or author.id) if author else None,
-        request.method and service_words.USING(language, method=request.method),
+        request.only and digest_words.ONLY[request.only](language),
+        request.about and digest_words.ABOUT(language, text=request.about),
+        digest_words.FROM(language, name=author.name or author.id) if author else None,
+        request.method and digest_words.USING(language, method=request.method),
     ]
     label = _label([_named(exchange, source.name, source.place), *filters], request.length, target)
     # Names come and go, and would let the same plan be scheduled twice.

@@ -59,9 +59,8 @@ class Router:
             request = self._admit(call)
             # At start a call can overtake the news of the gap before it, and a stale store would seem quiet.
             # A button is no sign of that: pressed in a direct message, it may reach another server's process.
-            if not isinstance(request, Press) and not await exchange.platform.is_listening(
-                exchange.workspace
-            ):
+            is_button = isinstance(request, Press)
+            if not is_button and not await exchange.platform.is_listening(exchange.workspace):
                 await store.record(Connected(exchange.workspace))
             handler = self.handlers[request.name if isinstance(request, Command) else type(request)]
             await handler(exchange, request)

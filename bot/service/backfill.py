@@ -37,18 +37,16 @@ class Backfill:
         store = self._runtime.store
         if self._look_for_strays:
             self._look_for_strays = False
-            for workspace in {
-                channel.workspace for channel in await store.read(backlog.mirrored)
-            } - self._surveyed:
+            stored = {channel.workspace for channel in await store.read(backlog.mirrored)}
+            for workspace in stored - self._surveyed:
                 self._unsurveyed.setdefault(workspace, 0)
         due = await store.read(backlog.workspaces) | dict.fromkeys(self._unsurveyed, self._runtime.now())
         rest = POLL_SECONDS
         for workspace, retry_at in due.items():
             if not self._platform.serves(workspace):
                 continue
-            wait = (
-                max(retry_at, self._paused.get(workspace, retry_at)) - self._runtime.now()
-            ).total_seconds()
+            next_turn = max(retry_at, self._paused.get(workspace, retry_at))
+            wait = (next_turn - self._runtime.now()).total_seconds()
             rest = min(rest, wait if wait > 0 else await self._take_turn(workspace))
         return rest
 
@@ -108,10 +106,7 @@ class Backfill:
 
     async def _read_page(self, listing: Listing) -> None:
         store, place = self._runtime.store, listing.place
-        is_done = (
-            await store.read(backlog.has_thread_been_read, place, listing.round) if listing.thread else False
-        )
-        if is_done:
+        if listing.thread != "" and await store.read(backlog.has_thread_been_read, place, listing.round):
             await store.write(pages.finish, listing, store.moment())
             return
         read_at, oldest = store.moment()

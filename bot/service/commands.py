@@ -81,14 +81,9 @@ async def _channel_status(exchange: Exchange, in_force: rules.Rules) -> tuple[st
     now, oldest = store.moment()
     count, since = await store.read(messages.extent, place)
     presenter = Presenter(exchange.platform, language, exchange.zone or UTC_ZONE, now)
-    lines = [
-        words.STORED(language, count=count, since=presenter.moment(since))
-        if since
-        else words.NONE_STORED(language),
-        (words.HISTORY_READ if await store.read(backlog.is_read, place, oldest) else words.HISTORY_UNREAD)(
-            language
-        ),
-    ]
+    stored = words.STORED if since else words.NONE_STORED
+    history = words.HISTORY_READ if await store.read(backlog.is_read, place, oldest) else words.HISTORY_UNREAD
+    lines = [stored(language, count=count, since=since and presenter.moment(since)), history(language)]
     if await _moderates(exchange, place):  # who has opted out is nobody's business, so it is not listed
         for kind, phrase in (("exclude", words.LIST_EXCLUDED), ("include", words.LIST_INCLUDED)):
             if names := [rule.name for rule in in_force.listed if rule.kind == kind]:
@@ -125,13 +120,12 @@ async def _rule_on_person(exchange: Exchange, ref: Ref, *, include: bool) -> Non
     store, here, now = exchange.runtime.store, exchange.call.place.parent, exchange.runtime.now()
     if not await _moderates(exchange, here):
         raise RefusedError(words.MODERATORS_ONLY)
-    scope = Place(exchange.workspace, "") if exchange.person.admin else here
+    everywhere = Place(exchange.workspace, "")
+    scope = everywhere if exchange.person.admin else here
     person, name = await _identify(exchange, ref)
     if not include:
         await store.exclude(scope, person, name)
-    elif scope.channel and person in (await store.read(rules.in_force, Place(here.workspace, ""))).people(
-        "exclude"
-    ):
+    elif scope.channel and person in (await store.read(rules.in_force, everywhere)).people("exclude"):
         raise RefusedError(words.EXCLUDED_BY_ADMIN, name=name)
     elif await store.write(rules.include, scope, person, name):
         await store.write(backlog.start_again, scope, now)

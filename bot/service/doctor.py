@@ -29,7 +29,7 @@ async def examine(settings: Settings) -> AsyncIterator[tuple[str, list[Finding]]
     try:
         check_tokens(settings)
     except MatomeError as error:
-        yield "Tokens", [Finding("Missing.", str(error))]
+        yield "Tokens", [Finding("A token is missing.", str(error))]
     for platform in build_platforms(settings, _NoInbox()):
         try:
             yield platform.name, await platform.check()

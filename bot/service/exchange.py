@@ -44,9 +44,8 @@ class Exchange:
             self.person = await self.platform.person(self.workspace, self.call.asker)
         chosen = await store.read(people.preferences, self.workspace, self.call.asker)
         spoken = language_of(self.call.locale)
-        if (
-            spoken and spoken != chosen.language
-        ):  # on Discord only commands carry it, and mentions need it too
+        # On Discord only commands carry the language, and mentions need it too.
+        if spoken and spoken != chosen.language:
             await store.write(people.prefer, self.workspace, self.call.asker, language=spoken)
         self.language = spoken or language_of(self.person.locale) or chosen.language or settings.language
         zone = zone_names().get((self.person.zone or chosen.zone or "").lower())

@@ -154,15 +154,15 @@ def _name(channel: Channel, source: Source, language: Language) -> str:
 def _filters(recipe: Recipe, source: Source) -> list[Note]:
     request, language, parts = recipe.request, recipe.language, []
     if request.only:
-        parts.append(words.ONLY[request.only](language))
+        parts.append(digest_words.ONLY[request.only](language))
     if request.about:
-        parts.append(words.ABOUT(language, text=clip(request.about, NAME_CHARS)))
+        parts.append(digest_words.ABOUT(language, text=clip(request.about, NAME_CHARS)))
     if author := request.author:
         names = (message.author for message in source.quotable.values() if message.author_id == author.id)
         if name := (next(names, author.name) if author.id else author.name):
-            parts.append(words.FROM(language, name=clip(name, NAME_CHARS)))
+            parts.append(digest_words.FROM(language, name=clip(name, NAME_CHARS)))
     if request.method:
-        parts.append(words.USING(language, method=request.method))
+        parts.append(digest_words.USING(language, method=request.method))
     return [Note(" · ".join(parts), aside=True)] if parts else []
 
 
@@ -171,7 +171,7 @@ def _why_empty(recipe: Recipe, source: Source, *, has_gaps: bool) -> list[Note]:
     request, language = recipe.request, recipe.language
     if source.quotable:
         filtered = request.only or request.about or request.author
-        return [Note((digest_words.NO_MATCH if filtered else words.NOTHING_TO_QUOTE)(language))]
+        return [Note((digest_words.NO_MATCH if filtered else digest_words.NOTHING_TO_QUOTE)(language))]
     if source.bots_left_out:
         return [
             Note((words.BOTS_LEFT_OUT if has_gaps else words.ONLY_BOTS)(language, count=source.bots_left_out))

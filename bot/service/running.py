@@ -32,8 +32,7 @@ def check_tokens(settings: Settings) -> None:
         )
     if not settings.slack_bot_token and not settings.discord_token:
         raise MatomeError(
-            "No tokens: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or DISCORD_TOKEN, "
-            "in the environment or in .env."
+            "Set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or DISCORD_TOKEN, in the environment or in .env."
         )
 
 
@@ -54,7 +53,7 @@ def build_platforms(settings: Settings, inbox: Inbox) -> list[Platform]:
 async def serve(settings: Settings) -> None:
     """Take events and calls, keep the schedules, and share in their jobs."""
     check_tokens(settings)
-    stop = stop_signal()
+    stop = _stop_signal()
     async with open_service(settings, isolated=True) as service:
         await service.runtime.engine.warm_up()
         monitor = Monitor(service, expects_events=True)
@@ -82,7 +81,7 @@ async def work(settings: Settings) -> None:
         raise MatomeError(
             "`matome worker` needs a PostgreSQL MATOME_DATABASE_URL. On SQLite, `matome run` does it all."
         )
-    stop = stop_signal()
+    stop = _stop_signal()
     async with open_service(settings, isolated=True) as service:
         await service.runtime.engine.warm_up()
         monitor = Monitor(service, expects_events=False)
@@ -101,7 +100,7 @@ async def work(settings: Settings) -> None:
             await _run_until(stop, [take_jobs()], service.close)
 
 
-def stop_signal() -> asyncio.Event:
+def _stop_signal() -> asyncio.Event:
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows has only Ctrl-C, which cancels instead

@@ -21,9 +21,7 @@ from core.thread import Post
 MOST_FETCHED_STARTERS = 10
 FETCH_SECONDS = 1.5
 POLL_SECONDS = 0.05
-RETENTION_GRACE = timedelta(
-    minutes=1
-)  # so that `90d` is not called incomplete for the time it takes to answer
+RETENTION_GRACE = timedelta(minutes=1)  # or `90d` would be incomplete by the time it takes to answer
 
 
 @dataclass(slots=True)

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Container, Mapping
 from datetime import UTC, datetime
-from typing import Literal
 
 from msgspec import Struct
 
+from bot.events import Kind
 from bot.slack.markup import Json, Markup, join_lines, quoted
-
-Kind = Literal["person", "bot", "notice"]
 
 _SLACKBOT = "USLACKBOT"
 _SPOKEN_SUBTYPES = {None, "thread_broadcast", "file_share", "file_comment", "me_message", "bot_message"}

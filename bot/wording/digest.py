@@ -6,6 +6,15 @@ from core.digest import Quote, Role
 COUNT = Phrase(
     "{picked} of {considered} messages", "{considered}件中{picked}件", "{considered}条消息中的{picked}条"
 )
+ABOUT = Phrase("about “{text}”", "「{text}」について", "关于“{text}”")
+FROM = Phrase("from {name}", "{name}の投稿", "来自 {name}")
+USING = Phrase("method: {method}", "手法：{method}", "方法：{method}")
+ONLY = {
+    "decision": Phrase("decisions only", "決定事項のみ", "仅决定"),
+    "action": Phrase("actions only", "タスクのみ", "仅待办"),
+    "open": Phrase("open questions only", "未回答の質問のみ", "仅待答问题"),
+    "answer": Phrase("answers only", "回答のみ", "仅回答"),
+}
 QUIET = Phrase(
     "It was quiet: no messages in this period.",
     "この期間は静かでした。メッセージはありません。",
@@ -15,6 +24,11 @@ NO_MATCH = Phrase(
     "No message in this period matches.",
     "この期間に該当するメッセージはありません。",
     "这段时间没有符合条件的消息。",
+)
+NOTHING_TO_QUOTE = Phrase(
+    "Nothing in these messages is worth quoting.",
+    "引用するほどの内容はありませんでした。",
+    "这些消息中没有值得引用的内容。",
 )
 UNANSWERED = Phrase("Still unanswered", "未回答の質問", "尚未回答")
 GENERATED = Phrase(

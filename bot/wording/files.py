@@ -10,16 +10,6 @@ ONLY_BOTS = Phrase(
     "この期間はボットの投稿だけでした。対象にするには --bots を付けてください。",
     "这段时间只有机器人发言。加上 --bots 即可纳入摘要。",
 )
-NOTHING_TO_QUOTE = Phrase(
-    "No message has anything to quote.", "引用できる内容はありませんでした。", "没有可以引用的内容。"
-)
-ABOUT = Phrase("about “{text}”", "「{text}」について", "关于“{text}”")
-FROM = Phrase("from {name}", "{name}の投稿", "{name}的消息")
-ONLY = {
-    "decision": Phrase("decisions only", "決定のみ", "仅决定"),
-    "action": Phrase("actions only", "対応のみ", "仅待办"),
-    "open": Phrase("open questions only", "未回答のみ", "仅待答问题"),
-}
 ORIGINAL = Phrase("Open the message", "元のメッセージを開く", "打开原消息")
 AROUND = Phrase("Show the messages around this one", "前後のメッセージを表示", "显示前后的消息")
 TIMELINE = Phrase(

@@ -3,15 +3,6 @@
 from bot.wording import Phrase
 
 THREAD = Phrase("thread", "スレッド", "讨论串")
-ABOUT = Phrase("about “{text}”", "「{text}」について", "关于“{text}”")
-FROM = Phrase("from {name}", "{name}の投稿", "来自 {name}")
-USING = Phrase("method: {method}", "手法：{method}", "方法：{method}")
-ONLY = {
-    "decision": Phrase("decisions only", "決定事項のみ", "仅决定"),
-    "action": Phrase("actions only", "タスクのみ", "仅待办"),
-    "open": Phrase("open questions only", "未回答の質問のみ", "仅待答问题"),
-    "answer": Phrase("answers only", "回答のみ", "仅回答"),
-}
 INCOMPLETE = Phrase(
     "Incomplete: Matome is still reading the history of this period, so messages may be missing.",
     "この期間の履歴をまだ読み込み中のため、メッセージが抜けている可能性があります。",
@@ -47,11 +38,6 @@ ONLY_BOTS = Phrase(
     "Only bots posted. Bot posts left out: {count}. An admin can let a bot in with /digest include @bot.",
     "投稿したのはボットだけで、その{count}件は除いています。管理者は /digest include @bot で含められます。",
     "只有机器人发言，已略去{count}条。管理员可用 /digest include @bot 将其纳入。",
-)
-NOTHING_TO_QUOTE = Phrase(
-    "Nothing in these messages is worth quoting.",
-    "引用するほどの内容はありませんでした。",
-    "这些消息中没有值得引用的内容。",
 )
 PAGE = Phrase(
     "{first}–{last} of {total}", "全{total}件中 {first}〜{last}件目", "第{first}–{last}条，共{total}条"

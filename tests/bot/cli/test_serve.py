@@ -6,9 +6,7 @@ from bot.cli import main
 @pytest.fixture
 def matome(monkeypatch, tmp_path, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(
-        "bot.service.logs.configure", lambda settings: None
-    )  # it would unhook pytest's capture
+    monkeypatch.setattr("bot.service.logs.configure", lambda _: None)  # it would unhook pytest's capture
     for name in ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "DISCORD_TOKEN", "MATOME_DATABASE_URL"):
         monkeypatch.delenv(name, raising=False)
 
