@@ -19,7 +19,7 @@ from typing import NamedTuple, Protocol
 from benchmarks import timing
 from bot.store import Store, erasure
 
-TEXTS = {language: timing.TEXTS[language] for language in ("English", "Japanese", "Chinese")}
+TEXTS = {language: timing.TEXTS[language] for language in timing.LANGUAGES}
 WINDOW = 1000
 CHANNELS_PER_LANGUAGE = 7
 DAYS = 48  # of 21,000 messages each

@@ -9,14 +9,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import TEXTS, Corpus, row, seconds, table
+from benchmarks.timing import LANGUAGES, TEXTS, Corpus, row, seconds, table
 from core.coverage.curves import MOST_POSTS
 from core.engine import summarize, warm_up
 from core.errors import MatomeError
 from core.methods import METHODS, load_method
 from core.options import Options
 
-LANGUAGES = ("English", "Japanese", "Chinese")
 TIMED_POSTS = 3_000
 WEIGHED_POSTS = (5_000, 10_000)  # in English; memory that is quadratic would grow fourfold
 

@@ -17,6 +17,7 @@ TEXTS = {
     "Chinese": "picks/vcsum_zh.jsonl",
     "IRC, with times": "conversations/irc_ubuntu.jsonl",
 }
+LANGUAGES = ("English", "Japanese", "Chinese")
 
 
 class Corpus:
