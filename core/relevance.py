@@ -9,7 +9,7 @@ from core.text.words import HAS_CJK, Kind, Words, split_words
 
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.75  # BM25's k1 and b
 _ONE_EXCHANGE_SECONDS = 900
-_FAINT = 0.15
+_FAINT, _SURE_LINK = 0.15, 0.8
 _STRETCH, _OWN_SHARE = 8, 0.5  # posts on each side; the weight of a post's own match beside theirs
 
 
@@ -39,23 +39,22 @@ def relevance(reading: Reading, query: str) -> Floats:
     if not match.any():
         return match
     match /= match.max()
-    # A link that was only inferred, and spans a long pause, may well join two subjects.
-    pause = np.nan_to_num(window.seconds - window.seconds[links.parents])
-    is_sure = (window.replied != NONE) | (pause < _ONE_EXCHANGE_SECONDS)
-    carries = np.where(window.replied != NONE, 0.9, 0.8 * links.chances.max(axis=1)) * np.where(
-        is_sure, 1, 0.1
-    )
+    # An inferred link may well join two subjects if it spans a long pause, or is doubtful and leads to news.
+    is_given, chance = window.replied != NONE, links.chances.max(axis=1)
+    is_prompt = np.nan_to_num(window.seconds - window.seconds[links.parents]) < _ONE_EXCHANGE_SECONDS
+    is_apart = (chance < _SURE_LINK) & reading.has("decision")
+    is_sure = is_given | (is_prompt & ~is_apart)
+    carries = np.where(is_given, 0.9, np.where(is_sure, 0.8, 0.08) * chance)
     inherited = match
     for _ in range(6):
         inherited = np.maximum(inherited, carries * inherited[links.parents])
-    is_answer = reading.has("answer") & (is_sure | reading.has("pick"))
+    is_answer = reading.has("answer") & (is_sure | (reading.has("pick") & ~is_apart))
     # Long talk on one subject is one stretch of the window. All of it counts, but for other conversations.
     stretch = local_mean(local_mean(match**2, _STRETCH), _STRETCH)
     matches_before = running_total(links.conversations, match)
     is_amid = (matches_before > 0) & (matches_before < group_total(links.conversations, match) - 1e-9)
-    combined = (_OWN_SHARE * inherited + stretch / stretch.max()) * (
-        (inherited > _FAINT) | (is_amid & is_sure)
-    )
+    bears = (inherited > _FAINT) | (is_amid & is_sure)
+    combined = (_OWN_SHARE * inherited + stretch / stretch.max()) * bears
     combined /= combined.max()
     # An answer is as relevant as its question, however much later it came.
     return np.asarray(np.maximum(combined, take(combined, reading.questions) * is_answer))

@@ -11,6 +11,7 @@ from core.options import Options
 from core.relevance import relevance
 from core.scoring.model import Model
 from core.scoring.reading import Reading, read
+from core.text.cleaning import is_blank
 from core.text.words import fold
 from core.window import Window
 
@@ -40,7 +41,8 @@ class Task:
     def eligible(self) -> Mask:
         """The posts that may be picked."""
         posts = self.window.posts
-        eligible = np.array([not post.context_only and bool(post.text.strip()) for post in posts])
+        eligible = np.array([not post.context_only for post in posts])
+        eligible &= [not is_blank(part.prose) for part in self.window.parts]
         if author := self.options.author:
             name = fold(author).removeprefix("@")
             eligible &= [post.author_id == author or fold(post.author) == name for post in posts]

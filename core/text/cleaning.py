@@ -27,6 +27,7 @@ _CONTROLS = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f"
     r"\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 )
+_BLANK = re.compile(rf"(?:{_CONTROLS.pattern}|[\s{CUT}])*+")
 _WORD = re.compile(r"\w+")
 _OWN_WIDTH = 8
 
@@ -61,6 +62,11 @@ def parts(text: str) -> Parts:
     if "://" in text:
         text = URL.sub(URL_MARK, text)
     return Parts(text, whole - without_code, without_code - without_quotes, is_quotation)
+
+
+def is_blank(prose: str) -> bool:
+    """Whether nothing is left to show."""
+    return bool(_BLANK.fullmatch(prose))
 
 
 def width(text: str) -> int:

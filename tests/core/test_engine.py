@@ -42,6 +42,11 @@ def test_any_content_gives_one_line(text, times):
     assert [pick.quote.text for pick in digest.picks] == [text]
 
 
+@pytest.mark.parametrize("text", ["||all hidden||", "~~gone~~", "  ", "\x1b[31m"])
+def test_a_post_with_nothing_to_show_is_never_picked(text):
+    assert digest_of([Post("1", text, "ana")]).picks == []
+
+
 @given(st.lists(st.text(st.characters() | st.sampled_from("`~|>\n。「?@ 日あ"), max_size=60), max_size=8))
 def test_any_text_gives_a_digest_of_single_lines(texts):
     digest = digest_of([Post(str(number), text, text[:3]) for number, text in enumerate(texts)])
