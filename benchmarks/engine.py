@@ -1,6 +1,5 @@
 """Times the default digest beside its peers: `python -m benchmarks.engine DATA`. Redraws docs/speed.png."""
 
-import resource
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -78,7 +77,8 @@ def _digest_seconds(thread: Thread, options: Options | None = None) -> float:
 
 def _peak_megabytes(path: Path) -> int:
     summarize(Corpus(path).window(SIZES[-1], START), Options(), load_method())
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    # Not getrusage, whose peak starts at that of the parent process.
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024
 
 
 def _plot(ours: Times, peers: dict[str, Times]) -> None:

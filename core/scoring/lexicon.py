@@ -11,6 +11,7 @@ from core.scoring.letters import LETTER_TRAITS, encode_letters
 from core.text.words import Words
 
 TRAITS = ("pick", "decision", "action", "question", "answer", "opens", "reverses", "spoken_pick")
+_SLICE = 10_000  # texts at a time
 EDGE = 0  # the term before a text's first and after its last
 
 
@@ -69,8 +70,11 @@ class Lexicon:
         return take(self.specificity, self.vocabulary.numbers(terms), 1)
 
     def traits(self, words: Words) -> dict[str, Floats]:
-        logits = self.vocabulary.encode(words) @ self.weights[:-1] + self.weights[-1]
-        by_letters = zip(LETTER_TRAITS, (encode_letters(words) @ self.letter_weights).T, strict=True)
+        slices = list(words.slices(_SLICE))
+        logits = np.concatenate([self.vocabulary.encode(part) @ self.weights[:-1] for part in slices])
+        logits += self.weights[-1]
+        scores = np.concatenate([encode_letters(part) @ self.letter_weights for part in slices])
+        by_letters = zip(LETTER_TRAITS, scores.T, strict=True)
         by_words = zip(TRAITS, logits.T, strict=True)
         return {f"word_{trait}": (logit + 2) / 2 for trait, logit in by_words} | {
             f"letter_{trait}": 8 * score for trait, score in by_letters

@@ -10,6 +10,7 @@ from core.arrays import Floats
 
 # A batch: the inputs, and the function from the outputs to the gradient of the loss.
 Batch = tuple[Floats, Callable[[Floats], Floats]]
+_SLICE = 2048  # rows at a time, so that the hidden layers stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,8 @@ class Network:
     layers: list[Floats]
 
     def __call__(self, inputs: Floats) -> Floats:
-        return self._activations(inputs)[-1]
+        slices = range(0, max(len(inputs), 1), _SLICE)
+        return np.concatenate([self._activations(inputs[start : start + _SLICE])[-1] for start in slices])
 
     def _activations(self, inputs: Floats) -> list[Floats]:
         activations = [inputs]

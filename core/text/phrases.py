@@ -12,6 +12,7 @@ from core.arrays import Floats, Ints
 from core.text.words import HAS_CJK, Words, spaced
 
 _BREAK = " \n "
+_SLICE = 2000  # texts at a time, since each match is a Python object for a moment
 
 
 class Phrases:
@@ -28,12 +29,19 @@ class Phrases:
 
     def find(self, words: Words) -> tuple[Ints, Ints]:
         """The text and the phrase of each match, in the order of the texts."""
-        document = _BREAK + _BREAK.join(words.spaced) + _BREAK
+        found = [
+            self._find(words.spaced[start : start + _SLICE], start) for start in range(0, len(words), _SLICE)
+        ]
+        texts, phrases = np.concatenate(found or [np.empty((2, 0), dtype=np.int64)], axis=1)
+        return texts, phrases
+
+    def _find(self, texts: list[str], first: int) -> Ints:
+        document = _BREAK + _BREAK.join(texts) + _BREAK
         matches = self._automaton.find_matches_as_indexes(document, overlapping=True)
         phrase, start, _ = np.array(matches, dtype=np.int64).reshape(-1, 3).T
         # A text's share of the document runs from the line break before it.
-        ends = 1 + np.cumsum([len(text) + len(_BREAK) for text in words.spaced])
-        return np.searchsorted(ends, start, side="right"), phrase
+        ends = 1 + np.cumsum([len(text) + len(_BREAK) for text in texts])
+        return np.stack([first + np.searchsorted(ends, start, side="right"), phrase])
 
 
 def count_cues(words: Words) -> dict[str, Floats]:

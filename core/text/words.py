@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -77,6 +77,15 @@ class Words:
 
     def of(self, text: int) -> list[str]:
         return [self.terms[term] for term in self.ids[self.offsets[text] : self.offsets[text + 1]]]
+
+    def slices(self, size: int) -> Iterator["Words"]:
+        """The texts so many at a time, for work whose arrays would outgrow the processor's cache."""
+        for start in range(0, len(self), size):
+            texts, offsets = slice(start, start + size), self.offsets[start : start + size + 1]
+            ids = self.ids[offsets[0] : offsets[-1]]
+            yield Words(
+                self.terms, self.kinds, ids, offsets - offsets[0], self.spaced[texts], self.languages[texts]
+            )
 
     def subset(self, kept: Mask) -> "Words":
         offsets = np.concatenate([[0], np.cumsum(np.diff(self.offsets)[kept])])
