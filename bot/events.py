@@ -3,6 +3,7 @@
 Events may be recorded twice, late or out of order: the store ends up the same. All times carry a zone.
 """
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Literal
 
@@ -103,6 +104,14 @@ class Connected(Struct, frozen=True):
     """
 
     workspace: str
+    installation: str = ""  # tells this app or bot from any other; it is stored, so it must be no secret
 
 
-Event = Message | Deleted | Reacted | Renamed | Removed | Joined | ChannelCreated | Connected
+class Uninstalled(Struct, frozen=True):
+    """An installation has lost workspaces that it cannot name, as when that happened with Matome stopped."""
+
+    installation: str
+    applies_to: Callable[[str], bool]  # asked of each workspace that it was the last to connect to
+
+
+Event = Message | Deleted | Reacted | Renamed | Removed | Joined | ChannelCreated | Connected | Uninstalled

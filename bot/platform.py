@@ -140,7 +140,10 @@ class Platform(Protocol):
         """Whether the workspace is this adapter's to look after, even if Matome has been removed from it."""
 
     async def channels(self, workspace: str) -> list[Channel]:
-        """The channels that Matome can read, without threads or direct messages."""
+        """The channels that Matome can read, without threads or direct messages.
+
+        GoneError has the workspace erased, so raise it only for what cannot be an outage.
+        """
 
     async def channel(self, place: Place) -> Channel:
         """Raise GoneError if the place is not in `place.workspace`, or Matome no longer is."""

@@ -17,7 +17,7 @@ from bot.discord.interactions import answer
 from bot.discord.server import Server, snowflake
 from bot.discord.session import Session
 from bot.events import Message, Place
-from bot.platform import Channel, Finding, GoneError, Inbox, Page, Person, PlatformError
+from bot.platform import Channel, Finding, GoneError, Inbox, Page, Person, PlatformError, UnavailableError
 from bot.reply import Reply
 from bot.settings import Settings
 
@@ -68,7 +68,7 @@ class DiscordPlatform:
     # Channels
 
     async def channels(self, workspace: str) -> list[Channel]:
-        async with self._server(workspace) as server:
+        async with self._mirrored(workspace) as server:
             return [
                 access.describe(room, server.me) for room in server.rooms() if access.reads(server.me, room)
             ]
@@ -136,11 +136,11 @@ class DiscordPlatform:
     # Reading
 
     async def history(self, place: Place, cursor: str | None, oldest: datetime) -> Page:
-        async with self._server(place.workspace) as server:
+        async with self._mirrored(place.workspace) as server:
             return await history.messages(server, place, cursor, oldest)
 
     async def threads(self, place: Place, cursor: str | None, oldest: datetime) -> Page:
-        async with self._server(place.workspace) as server:
+        async with self._mirrored(place.workspace) as server:
             return await history.threads(server, place, cursor, oldest)
 
     async def starter(self, thread: Place) -> Message:
@@ -203,6 +203,16 @@ class DiscordPlatform:
     async def _server(self, workspace: str) -> AsyncIterator[Server]:
         async with self._calling():
             yield await self.client.server(snowflake(workspace))
+
+    @asynccontextmanager
+    async def _mirrored(self, workspace: str) -> AsyncIterator[Server]:
+        """For calls whose GoneError erases. Only the gateway can tell a removal from an outage."""
+        async with self._calling():
+            try:
+                server = await self.client.server(snowflake(workspace))
+            except GoneError:
+                raise UnavailableError("this bot cannot reach the server") from None
+            yield server
 
     def _target(self, place: Place) -> discord.PartialMessageable:
         return self.client.get_partial_messageable(snowflake(place.thread or place.channel))

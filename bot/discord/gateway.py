@@ -18,7 +18,7 @@ from bot.discord.access import Room, is_room, place_of, reads
 from bot.discord.errors import translated_errors
 from bot.discord.messages import emoji_key, request_in, translate
 from bot.discord.server import Server
-from bot.events import Connected, Deleted, Event, Joined, Place, Reacted, Removed, Renamed
+from bot.events import Connected, Deleted, Event, Joined, Place, Reacted, Removed, Renamed, Uninstalled
 from bot.platform import Call, GoneError, Inbox, NotJoinedError, UnavailableError
 from bot.settings import Settings
 
@@ -75,6 +75,11 @@ class Gateway(discord.AutoShardedClient):
         shards = set(self.shard_ids or range(self.shard_count or 1))
         return shards <= self._connected and not self.is_closed()
 
+    @property
+    def _installation(self) -> str:
+        assert self.user is not None
+        return str(self.user.id)
+
     def _is_live(self, guild: discord.Guild) -> bool:
         shard = guild.shard_id
         return not guild.unavailable and shard in self._connected and guild.id in self._readable[shard]
@@ -90,8 +95,15 @@ class Gateway(discord.AutoShardedClient):
     # Sessions and servers
 
     async def on_shard_connect(self, shard_id: int) -> None:
+        """A session begins with a list of all the shard's servers, those in an outage too."""
         self._readable[shard_id].clear()
         self._connected.add(shard_id)
+
+        def is_left_out(workspace: str) -> bool:
+            guild_id = int(workspace)
+            return (guild_id >> 22) % (self.shard_count or 1) == shard_id and not self.get_guild(guild_id)
+
+        await self._inbox.record(Uninstalled(self._installation, is_left_out))
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         self._connected.discard(shard_id)
@@ -109,7 +121,7 @@ class Gateway(discord.AutoShardedClient):
         self._readable[guild.shard_id][guild.id] = _readable_rooms(guild)
         log.info("Connected to the Discord server %d", guild.id)
         self._announced.discard(guild.id)
-        await self._record(guild.id, Connected(str(guild.id)))
+        await self._record(guild.id, Connected(str(guild.id), self._installation))
         self._announced.add(guild.id)
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
@@ -259,7 +271,7 @@ class Gateway(discord.AutoShardedClient):
         while True:
             await asyncio.sleep(backoff.delay())
             try:
-                await self._inbox.record(Connected(str(guild_id)))
+                await self._inbox.record(Connected(str(guild_id), self._installation))
             except Exception as error:
                 log.warning("The store is still not writable: %s", type(error).__name__)
             else:

@@ -23,23 +23,18 @@ class Backfill:
         self._runtime = runtime
         self._platform = platform
         self._unsurveyed: dict[str, int] = {}  # with the count of failures
-        self._surveyed: set[str] = set()
         self._paused: dict[str, datetime] = {}
-        self._look_for_strays = False
 
-    def survey(self, workspace: str | None = None) -> None:
-        """Have a workspace's channels listed, and those of any that is stored but has not been heard from."""
-        self._look_for_strays = True
-        if workspace and self._platform.serves(workspace):
+    def survey(self, workspace: str) -> None:
+        """Have a workspace's channels listed."""
+        if self._platform.serves(workspace):
             self._unsurveyed.setdefault(workspace, 0)
+
+    def forget(self, workspace: str) -> None:
+        self._unsurveyed.pop(workspace, None)
 
     async def step(self) -> float:
         store = self._runtime.store
-        if self._look_for_strays:
-            self._look_for_strays = False
-            stored = {channel.workspace for channel in await store.read(backlog.mirrored)}
-            for workspace in stored - self._surveyed:
-                self._unsurveyed.setdefault(workspace, 0)
         due = await store.read(backlog.workspaces) | dict.fromkeys(self._unsurveyed, self._runtime.now())
         rest = POLL_SECONDS
         for workspace, retry_at in due.items():
@@ -65,7 +60,6 @@ class Backfill:
         failures = self._unsurveyed.pop(workspace)
         try:
             await self._survey(workspace)
-            self._surveyed.add(workspace)
         except Exception as error:
             log.warning("Could not list the channels of %s: %s", workspace, describe(error))
             self._unsurveyed[workspace] = failures + 1

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from bot.events import ChannelCreated, Connected, Event, Message, Reacted
+from bot.events import ChannelCreated, Connected, Event, Message, Reacted, Removed, Uninstalled
 from bot.platform import Call, Platform
 from bot.service import making
 from bot.service.answering import Router
@@ -14,6 +14,7 @@ from bot.service.chores import Chore
 from bot.service.logs import describe
 from bot.service.publishing import Updater
 from bot.service.runtime import Runtime
+from bot.store import installations
 
 log = logging.getLogger(__name__)
 
@@ -64,9 +65,14 @@ class Service:
         await self.store.record(*events)
         for event in events:
             if isinstance(event, Connected):
-                self.survey(event.workspace)
+                self._survey(event.workspace)
             elif isinstance(event, ChannelCreated) and self.runtime.settings.join_public_channels:
-                self.survey(event.place.workspace)
+                self._survey(event.place.workspace)
+            elif isinstance(event, Removed) and not event.place.channel:
+                for backfill in self._backfills:
+                    backfill.forget(event.place.workspace)
+            elif isinstance(event, Uninstalled):
+                await self._erase_lost(event)
         # Most events are new posts and reactions. The little work that they make can wait for the next poll.
         if not all(
             isinstance(each, Reacted) or (isinstance(each, Message) and not each.edited) for each in events
@@ -107,10 +113,14 @@ class Service:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    def survey(self, workspace: str | None = None) -> None:
-        """Have a workspace's channels listed, and any stored workspace that has not connected checked."""
+    def _survey(self, workspace: str) -> None:
         for backfill in self._backfills:
             backfill.survey(workspace)
+
+    async def _erase_lost(self, event: Uninstalled) -> None:
+        for place in await self.store.read(installations.lost, event):
+            log.warning("Erasing %s, from which Matome has been removed", place.workspace)
+            await self.record(Removed(place, self.runtime.now()))
 
     async def _read(self, backfill: Backfill) -> float:
         rest = await backfill.step()

@@ -60,7 +60,6 @@ async def serve(settings: Settings) -> None:
         platforms = build_platforms(settings, monitor)
         for platform in platforms:
             service.attach(platform)
-        service.survey()
         async with monitor.serving(), open_carrier(service) as carrier:
             service.repeat("Scheduling", partial(dispatch, service.runtime, carrier))
             log.info("Serving %s", " and ".join(platform.name for platform in platforms))

@@ -1,15 +1,16 @@
 """Slack, as the service sees it: one workspace, over Socket Mode."""
 
 import asyncio
+import hashlib
 import logging
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any
 
 from pydantic import SecretStr
 
-from bot.events import Connected, Message, Place
+from bot.events import Connected, Message, Place, Uninstalled
 from bot.platform import Channel, Finding, GoneError, Inbox, NotJoinedError, Page, Person, PlatformError
 from bot.reply import Reply
 from bot.settings import Settings
@@ -39,7 +40,10 @@ class SlackPlatform:
     _messages: Messages
 
     def __init__(self, settings: Settings, inbox: Inbox) -> None:
-        self._api = Api(_reveal(settings.slack_bot_token), settings.slack_api_url)
+        token = _reveal(settings.slack_bot_token)
+        self._api = Api(token, settings.slack_api_url)
+        # Once the app is uninstalled, Slack no longer says whose token this was.
+        self._installation = hashlib.sha256(token.encode()).hexdigest()
         self._app_token = _reveal(settings.slack_app_token)
         self._connection = Connection(self._api, self._app_token)
         self._joins_channels = settings.join_public_channels
@@ -58,6 +62,11 @@ class SlackPlatform:
         while self._team is None:
             try:
                 self._me = await Identity.fetch(self._api)
+            except UninstalledError as error:
+                await self._inbox.record(Uninstalled(self._installation, lambda _: True))
+                raise MatomeError(
+                    f"The Slack app was uninstalled ({error}). Install it again. {doctor.BOT_TOKEN_FIX}"
+                ) from None
             except TokenError as error:
                 raise MatomeError(f"Slack refuses the bot token ({error}). {doctor.BOT_TOKEN_FIX}") from None
             except PlatformError as error:
@@ -84,10 +93,8 @@ class SlackPlatform:
         return workspace == self._team
 
     async def channels(self, workspace: str) -> list[Channel]:
-        try:
+        with _gone_if_uninstalled():
             return [self._describe(each, joined=True) for each in await self._conversations()]
-        except UninstalledError as error:
-            raise GoneError(str(error)) from None
 
     async def channel(self, place: Place) -> Channel:
         if not self.serves(place.workspace):
@@ -98,12 +105,13 @@ class SlackPlatform:
         return self._describe(info, joined=bool(info.get("is_member")), thread=place.thread)
 
     async def join_public_channels(self, workspace: str) -> None:
-        async for each in self._api.items("conversations.list", "channels", exclude_archived=True):
-            if not each.get("is_member"):
-                try:
-                    await self._api.read("conversations.join", channel=each["id"])
-                except (GoneError, NotJoinedError, ForbiddenError) as error:
-                    log.warning("Could not join %s (%s)", each["id"], error)
+        with _gone_if_uninstalled():
+            async for each in self._api.items("conversations.list", "channels", exclude_archived=True):
+                if not each.get("is_member"):
+                    try:
+                        await self._api.read("conversations.join", channel=each["id"])
+                    except (GoneError, NotJoinedError, ForbiddenError) as error:
+                        log.warning("Could not join %s (%s)", each["id"], error)
 
     async def has_outsiders(self, place: Place) -> bool:
         if _is_direct(place) or any(map((await self._info(place)).get, SHARED_FLAGS)):
@@ -212,8 +220,9 @@ class SlackPlatform:
         if not self._app_token:
             raise MatomeError(doctor.APP_TOKEN_FIX)
         listeners = Listeners(self._api, self._me, self._messages, self._inbox)
+        connected = Connected(self._me.team, self._installation)
         try:
-            await self._connection.run(listeners.app, lambda: self._inbox.record(Connected(self._me.team)))
+            await self._connection.run(listeners.app, lambda: self._inbox.record(connected))
         except (TokenError, ForbiddenError) as error:
             raise MatomeError(
                 f"Slack refuses the app-level token ({error}). {doctor.APP_TOKEN_FIX}"
@@ -249,6 +258,14 @@ class SlackPlatform:
             private=direct or bool(info.get("is_private")),
             direct=direct,
         )
+
+
+@contextmanager
+def _gone_if_uninstalled() -> Iterator[None]:
+    try:
+        yield
+    except UninstalledError as error:
+        raise GoneError(str(error)) from None
 
 
 def _is_direct(place: Place) -> bool:

@@ -10,7 +10,7 @@ from msgspec import structs
 from sqlalchemy import Connection, Executable, Table, bindparam, select
 
 from bot.events import Connected, Deleted, Event, Joined, Message, Place, Reacted, Removed, Renamed
-from bot.store import backlog, texts
+from bot.store import backlog, installations, texts
 from bot.store.database import upsert
 from bot.store.erasure import CHUNK, Moment, erase_ids, erase_place, is_superseded, mark_changed
 from bot.store.gate import Gate
@@ -33,6 +33,7 @@ def apply(connection: Connection, events: Sequence[Event], moment: Moment) -> No
         elif isinstance(event, Joined):
             backlog.start(connection, event.place, moment.now)
         elif isinstance(event, Connected):
+            installations.note(connection, event)
             backlog.start_again(connection, Place(event.workspace, ""), moment.now)
     for channel, ids in deleted.items():
         erase_ids(connection, channel, ids, moment.now, final=True)

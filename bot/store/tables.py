@@ -108,6 +108,8 @@ tombstones = Table(
     *_required(Boolean, "final"),
 )
 
+installations = Table("installations", metadata, *_key("workspace"), *_required(Text, "id"))
+
 # The channels that are mirrored.
 channels = Table(
     "channels",

@@ -78,6 +78,7 @@ class DiscordServer:
         self.identifies = 0
         self.reset_ms = 86_400_000
         self.age_restricted = set()
+        self.down = set()  # servers in an outage
         self.faults = []
         self.retry_after = 0.05
         self.nonces = {}
@@ -217,7 +218,8 @@ class DiscordServer:
         }
         session.dispatch("READY", ready)
         for guild in guilds:
-            session.dispatch("GUILD_CREATE", self._guild(guild))
+            if guild not in self.down:
+                session.dispatch("GUILD_CREATE", self._guild(guild))
         return session
 
     def _members(self, query):
@@ -272,6 +274,8 @@ class DiscordServer:
                 "max_concurrency": 1,
             }
             return {"url": f"{self.url}/gateway", "shards": self.shards, "session_start_limit": limit}
+        if any(path.startswith(f"/guilds/{guild}") for guild in self.down):
+            raise BackendError(404, 10004, "Unknown Guild")
         nonce = body.get("nonce") if isinstance(body, dict) and body.get("enforce_nonce") else None
         if nonce in self.nonces:
             return self.nonces[nonce]

@@ -181,8 +181,7 @@ async def test_what_was_lost_during_downtime_is_erased(chat, restart, stored):
 
     await restart()
     chat.faults["channels"] = [GoneError("not installed")]
-    chat.service.survey()
-    await chat.service.idle()
+    await chat.connect()
     assert await stored() == []
 
 

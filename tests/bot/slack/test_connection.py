@@ -52,14 +52,14 @@ async def test_a_lost_socket_is_replaced_and_the_gap_reported(platform, slack, i
     listening_meanwhile = []
 
     async def record(event):
-        listening_meanwhile.append((event, await platform.is_listening()))
+        listening_meanwhile.append((type(event), event.workspace, await platform.is_listening()))
 
     inbox.record = record
     assert await platform.is_listening(TEAM)
     assert not await platform.is_listening("T0OTHER")
     slack.cut_sockets()
     await until(lambda: listening_meanwhile)
-    assert listening_meanwhile == [(Connected(TEAM), False)]
+    assert listening_meanwhile == [(Connected, TEAM, False)]
     assert await platform.is_listening()
     assert len(slack.sockets) == 1
 

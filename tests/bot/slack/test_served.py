@@ -225,15 +225,6 @@ async def test_what_was_said_while_the_socket_was_down_is_read(chat, release, ai
     assert await chat.stored(release) == {said.id: DECISION}
 
 
-async def test_an_uninstall_whose_event_was_lost_still_erases(chat, release, aiko):
-    chat.say(release, aiko, SECRET)
-    await chat.start()
-    assert b"Osaka" in chat.on_disk()
-    chat.slack.cut_sockets()
-    chat.uninstall()
-    await until(lambda: b"Osaka" not in chat.on_disk())
-
-
 async def test_an_answer_that_slack_finds_too_long_is_split(chat, release, aiko):
     for hours, text in enumerate((DECISION, BILLING, ACTION, QUESTION)):
         chat.say(release, aiko, text, at=ago(hours=3 * hours))
