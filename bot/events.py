@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 
 class Place(Struct, frozen=True):
@@ -44,11 +44,17 @@ class Message(Struct, frozen=True, kw_only=True):
     kind: Kind = "person"
     reply_to: str = ""  # a reply to one message, as opposed to a post in a thread
     forwarded: bool = False
+    forwarded_from: str = ""  # the id of whoever wrote the forwarded words, if that is known
+    comment: str = ""  # the start of a forward's `text`, which is the forwarder's own
     title: str = ""  # the name of the thread that it is in, if threads have names
     title_author: str = ""  # the id of whoever opened that thread
     private: bool = False  # it is in a private thread
     mentions: tuple[str, ...] = ()  # ids of people and groups
     reactions: dict[str, int] = {}  # count for each emoji; believed only on a page of history
+
+    def without_forward(self) -> "Message":
+        kind = self.kind if self.comment else "notice"
+        return structs.replace(self, text=self.comment, forwarded=False, kind=kind)
 
 
 class Deleted(Struct, frozen=True):

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import discord
+from msgspec import structs
 
 from bot.discord.access import Room, is_private, place_of
+from bot.discord.errors import translated_errors
 from bot.discord.markup import MentionKind, message_text
 from bot.discord.server import Server
 from bot.events import Kind, Message
+from bot.platform import GoneError, NotJoinedError
 from bot.requests.mentions import around_mention
 
 _WRITTEN = {
@@ -27,7 +31,7 @@ async def translate(
 ) -> list[Message]:
     if nameless := {user for message in messages for user in _without_nickname(message)}:
         await server.learn_nicknames(nameless)
-    return [_translate(server, channel, message) for message in messages]
+    return [await _traced(server, message, _translate(server, channel, message)) for message in messages]
 
 
 def request_in(message: discord.Message, me: discord.Member) -> str | None:
@@ -52,6 +56,23 @@ def _without_nickname(message: discord.Message) -> Iterator[int]:
     yield from (person.id for person in people if not isinstance(person, discord.Member))
     for snapshot in message.message_snapshots:
         yield from snapshot.raw_mentions
+
+
+async def _traced(server: Server, message: discord.Message, translated: Message) -> Message:
+    """A forward names no author, so ask the original, if it is still there for Matome to read."""
+    source = message.reference
+    if not (translated.forwarded and source and source.message_id and source.guild_id == server.guild.id):
+        return translated
+    with suppress(GoneError, NotJoinedError), translated_errors():
+        channel = server.find_room(source.channel_id) or await server.fetch_thread(source.channel_id)
+        server.readable_room(place_of(channel))
+        if not isinstance(channel, discord.ForumChannel):
+            fetched = await channel.fetch_message(source.message_id)
+            original = await _traced(server, fetched, _translate(server, channel, fetched))
+            translated = structs.replace(
+                translated, forwarded_from=original.forwarded_from or original.author_id
+            )
+    return translated.without_forward() if translated.forwarded_from == str(server.me.id) else translated
 
 
 def _translate(server: Server, channel: Room | discord.Thread, message: discord.Message) -> Message:

@@ -191,7 +191,8 @@ async def _fetch_starters(runtime: Runtime, source: Source, most: int) -> dict[s
     if gone := [thread for thread, each in outcomes.items() if isinstance(each, GoneError)]:
         await runtime.store.write(erasure.erase_ids, place, gone, runtime.now(), final=False)
     starters = {thread: each for thread, each in outcomes.items() if isinstance(each, Message)}
-    for thread, starter in starters.items():
+    for thread, whole in starters.items():
+        starter = whole.without_forward() if whole.forwarded_from in source.in_force.kept_out else whole
         if starter.author_id in source.in_force.kept_out:
             source.titles.pop(thread, None)  # Discord names a thread with its starter's first words
         elif starter.kind != "notice":
@@ -216,6 +217,7 @@ def _as_stored(message: Message) -> Stored:
         author=message.author,
         reply_to="",
         forwarded=message.forwarded,
+        forwarded_from=message.forwarded_from or None,
         private=message.private,
         time=message.time,
         mentions=message.mentions,

@@ -99,7 +99,7 @@ class Messages:
     def _message(self, channel: str, payload: Json, read: SlackMessage) -> Message:
         ours = self._me.wrote(payload) or self._me.request_in(payload) is not None
         edit = payload.get("edited")
-        return Message(
+        message = Message(
             place=self._me.place(channel, read.thread_ts),
             id=read.ts,
             time=read.time,
@@ -109,9 +109,12 @@ class Messages:
             author=read.author,
             kind="notice" if ours else read.kind,
             forwarded=read.forwarded,
+            forwarded_from=read.forwarded_from,
+            comment=read.comment,
             mentions=read.mentions,
             reactions={each["name"]: each["count"] for each in payload.get("reactions") or ()},
         )
+        return message.without_forward() if read.forwarded_from in (self._me.user, self._me.bot) else message
 
 
 def is_tombstone(payload: Json) -> bool:

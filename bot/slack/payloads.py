@@ -28,6 +28,8 @@ class SlackMessage(Struct, frozen=True, gc=False):
     thread_ts: str | None  # of the parent; None on the parent itself
     reactions: int
     forwarded: bool
+    forwarded_from: str  # the id of whoever wrote the forwarded words
+    comment: str  # the start of a forward's `text`, which is the forwarder's own
     mentions: tuple[str, ...]  # ids of people and user groups, outside forwards
     named: tuple[str, ...]  # every id whose name the text or the author needs
 
@@ -47,8 +49,14 @@ def read_message(payload: Json, names: Mapping[str, str], bots: Container[str] |
     text = markup.blocks(payload.get("blocks") or ()) or markup.mrkdwn(raw_text)
     cards = [_card(each, markup) for each in attachments if not _is_preview(each)]
     mentions = tuple(dict.fromkeys(markup.mentions))
-    forwards = [quoted(_forward(each, markup)) for each in attachments if _is_forward(each, raw_text)]
-    text = join_lines([text, *cards, *forwards]) or _file_titles(payload)
+    originals = [each for each in attachments if _is_forward(each, raw_text)]
+    source = originals[0].get("author_id") or "" if originals else ""
+    # Slack forwards one message at a time. A second author's words could not be erased apart.
+    forwards = [
+        quoted(_forward(each, markup)) for each in originals if (each.get("author_id") or "") == source
+    ]
+    comment = join_lines([text, *cards])
+    text = join_lines([comment, *forwards]) or _file_titles(payload)
 
     user = payload.get("user") or ""
     kind = _kind(payload, bots)
@@ -74,6 +82,8 @@ def read_message(payload: Json, names: Mapping[str, str], bots: Container[str] |
         thread_ts=thread_ts if thread_ts != ts else None,
         reactions=sum(each.get("count") or 0 for each in payload.get("reactions") or ()),
         forwarded=any(forwards),
+        forwarded_from=source if any(forwards) else "",
+        comment=comment if any(forwards) else "",
         mentions=mentions,
         named=(*filter(None, [user]), *markup.mentions, *markup.channels),
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, Table, delete, exists, select, update
 
 from bot.events import Place, Removed
-from bot.store import texts
+from bot.store import forwards, texts
 from bot.store.database import upsert
 from bot.store.tables import (
     EPOCH,
@@ -99,9 +99,9 @@ def forget_person(connection: Connection, place: Place, person: str) -> None:
         threads.c.text_id.is_not(None),
         started.where(messages.c.id == threads.c.thread).correlate(threads).exists(),
     )
-    mark_changed(
-        connection, within(quotes, place), (quotes.c.author_id == person) | quotes.c.thread.in_(titled)
-    )
+    theirs = (quotes.c.author_id == person) | (quotes.c.forwarded_from == person)
+    mark_changed(connection, within(quotes, place), theirs | quotes.c.thread.in_(titled))
+    forwards.erase(connection, place, person)
     _delete(connection, threads, within(threads, place), threads.c.thread.in_(titled))
     connection.execute(delete(reactions).where(within(reactions, place), reactions.c.person == person))
 

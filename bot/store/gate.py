@@ -31,9 +31,12 @@ class Gate:
             (row.channel, row.thread, row.id): row for row in connection.execute(_TOMBSTONES, values)
         }
 
+    def excludes(self, channel: str, person: str) -> bool:
+        return not self._excluded.isdisjoint({(channel, ""), (channel, person), ("", person)})
+
     def admits(self, place: Place, message: str, person: str, learned: datetime) -> bool:
         channel = place.channel
-        if not self._excluded.isdisjoint({(channel, ""), (channel, person), ("", person)}):
+        if self.excludes(channel, person):
             return False
         keys = ((channel, "", message), (channel, place.thread, ""), (channel, "", ""), ("", "", ""))
         stones = (self._stones[key] for key in keys if key in self._stones)

@@ -26,6 +26,7 @@ class Stored(Struct, gc=False):
     author: str
     reply_to: str
     forwarded: bool
+    forwarded_from: str | None
     private: bool
     time: datetime
     mentions: Sequence[str]

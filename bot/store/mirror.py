@@ -10,7 +10,7 @@ from msgspec import structs
 from sqlalchemy import Connection, Executable, Table, bindparam, select
 
 from bot.events import Connected, Deleted, Event, Joined, Message, Place, Reacted, Removed, Renamed
-from bot.store import backlog, installations, texts
+from bot.store import backlog, forwards, installations, texts
 from bot.store.database import upsert
 from bot.store.erasure import CHUNK, Moment, erase_ids, erase_place, is_superseded, mark_changed
 from bot.store.gate import Gate
@@ -78,7 +78,9 @@ def _save(
         ):
             titles.append(Renamed(place, post.title, learned))
         if gate.admits(place, post.id, post.author_id, learned):
-            rows[key] = _merge(rows.get(key) or stored.get(key), _row(post, moment.now, read_at))
+            row = _merge(rows.get(key) or stored.get(key), _row(post, moment.now, read_at))
+            is_barred = row["forwarded"] and gate.excludes(place.channel, row["forwarded_from"])
+            rows[key] = forwards.comment_only(row) if is_barred else row
     rewritten = {key for key, row in rows.items() if key not in stored or row["text"] != stored[key]["text"]}
     _put(connection, messages, rows, stored, rewritten)
     _retitle(connection, workspace, titles)
@@ -96,6 +98,7 @@ def _encodable(text: str) -> str:
 
 
 def _row(post: Message, now: datetime, read_at: datetime | None) -> Row:
+    text = "" if post.kind == "notice" else storable(post.text)
     return {
         "workspace": post.place.workspace,
         "channel": post.place.channel,
@@ -106,6 +109,8 @@ def _row(post: Message, now: datetime, read_at: datetime | None) -> Row:
         "author": _encodable(post.author),
         "reply_to": post.reply_to,
         "forwarded": post.forwarded,
+        "forwarded_from": _encodable(post.forwarded_from) or None,
+        "comment_chars": forwards.shared_chars(storable(post.comment), text) if post.comment else 0,
         "private": post.private,
         "time": post.time,
         "version": post.edited or post.time,
@@ -114,7 +119,7 @@ def _row(post: Message, now: datetime, read_at: datetime | None) -> Row:
         "counted_at": read_at or EPOCH,
         "reactions": post.reactions if read_at else {},
         "mentions": post.mentions,
-        "text": "" if post.kind == "notice" else storable(post.text),
+        "text": text,
     }
 
 
@@ -136,6 +141,7 @@ def _merge(old: Row | None, new: Row) -> Row:
     counted = new if new["counted_at"] > old["counted_at"] else old
     return {
         **(new if rank(new) > rank(old) else old),
+        "forwarded_from": new["forwarded_from"] or old["forwarded_from"],
         "stored_at": old["stored_at"],
         "seen_at": new["seen_at"],
         "counted_at": counted["counted_at"],

@@ -69,6 +69,7 @@ def remember(connection: Connection, digest: Posted, quoted: Sequence[Quoted]) -
             "posted": digest.key,
             "thread": message.thread,
             "author_id": message.author_id,
+            "forwarded_from": message.forwarded_from,
         }
         for channel, message, _ in quoted
     }
@@ -85,7 +86,9 @@ def has_changed(connection: Connection, quoted: Sequence[Quoted]) -> bool:
         if any(stored and now.get(message.id) != message.text for _, message, stored in group):
             return True
         in_force = rules.in_force(connection, channel)
-        if in_force.channel_excluded or in_force.kept_out & {each.message.author_id for each in group}:
+        authors = {each.message.author_id for each in group}
+        forwarded = {each.message.forwarded_from for each in group if each.message.forwarded}
+        if in_force.channel_excluded or in_force.kept_out & (authors | forwarded):
             return True
         if messages.erased(connection, channel, ids - set(now)):
             return True

@@ -18,6 +18,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     and_,
+    text,
 )
 
 from bot.events import Place
@@ -75,9 +76,18 @@ messages = Table(
     *_required(Instant, "counted_at"),  # when history gave `reactions`; later changes are in their own table
     *_required(JSON, "reactions", "mentions"),
     Column("text_id", BigInteger),
+    Column("forwarded_from", Text),
+    *_required(Integer, "comment_chars"),  # how much of a forward's text is the forwarder's own
     Index("messages_by_time", "workspace", "channel", "time"),
     Index("messages_by_thread", "workspace", "channel", "thread", "time"),
     Index("messages_by_author", "workspace", "author_id"),
+    Index(
+        "forwards_by_author",
+        "workspace",
+        "forwarded_from",
+        sqlite_where=text("forwarded_from IS NOT NULL"),
+        postgresql_where=text("forwarded_from IS NOT NULL"),
+    ),
 )
 
 # Each change is kept, so that the count does not depend on the order in which they arrived.
@@ -176,5 +186,6 @@ quotes = Table(
     metadata,
     *_key("workspace", "channel", "id", "posted"),
     *_required(Text, "thread", "author_id"),
+    Column("forwarded_from", Text),
     Index("quotes_by_digest", "posted"),
 )

@@ -86,7 +86,17 @@ def upgrade() -> None:
         sa.Column("reactions", sa.JSON(), nullable=False),
         sa.Column("mentions", sa.JSON(), nullable=False),
         sa.Column("text_id", sa.BigInteger()),
+        sa.Column("forwarded_from", sa.Text()),
+        sa.Column("comment_chars", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("workspace", "id", "channel"),
+    )
+    is_forward = sa.text("forwarded_from IS NOT NULL")
+    op.create_index(
+        "forwards_by_author",
+        "messages",
+        ["workspace", "forwarded_from"],
+        sqlite_where=is_forward,
+        postgresql_where=is_forward,
     )
     op.create_index("messages_by_author", "messages", ["workspace", "author_id"])
     op.create_index("messages_by_thread", "messages", ["workspace", "channel", "thread", "time"])
@@ -124,6 +134,7 @@ def upgrade() -> None:
         sa.Column("posted", sa.Text(), nullable=False),
         sa.Column("thread", sa.Text(), nullable=False),
         sa.Column("author_id", sa.Text(), nullable=False),
+        sa.Column("forwarded_from", sa.Text()),
         sa.PrimaryKeyConstraint("workspace", "channel", "id", "posted"),
     )
     op.create_index("quotes_by_digest", "quotes", ["posted"])

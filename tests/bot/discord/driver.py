@@ -182,9 +182,9 @@ class DiscordDriver(Driver):
             target = int(thread.id if thread else channel)
             return self._said(self.backend.create_message(target, int(person), text, **fields))
 
-    def forward(self, channel, person, original):
+    def forward(self, channel, person, original, *, at=None):
         source = {"type": 1, "channel_id": original.thread or original.channel, "message_id": original.id}
-        return self.say(channel, person, "", reference=source)
+        return self.say(channel, person, "", at=at, reference=source | {"guild_id": self.workspace})
 
     def say_in_card(self, channel, bot, text):
         return self.say(channel, bot, "", embeds=[{"type": "rich", "description": text}])

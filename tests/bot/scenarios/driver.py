@@ -143,7 +143,7 @@ class Driver(ABC):
         """Post at the time `at`, in the thread under the message `thread`, which is opened if need be."""
 
     @abstractmethod
-    def forward(self, channel, person, original: Said) -> Said: ...
+    def forward(self, channel, person, original: Said, *, at=None) -> Said: ...
 
     @abstractmethod
     def say_in_card(self, channel, bot, text) -> Said:

@@ -120,6 +120,56 @@ async def test_an_optout_holds_against_new_messages_history_and_context(chat, re
     assert set((await chat.stored(release)).values()) == {ANSWER, DECISION, BILLING, CORRECTION}
 
 
+@pytest.mark.parametrize("cause", ["optout", "exclude"])
+async def test_a_forward_goes_with_the_person_whose_words_it_carries(chat, release, aiko, ben, admin, cause):
+    random = chat.channel("random", [aiko, ben])
+    original = chat.say(random, ben, SECRET)
+    await chat.start()
+    chat.forward(release, aiko, original)
+    await chat.press(release, aiko, await chat.ask(release, aiko))
+    assert SECRET in chat.posted(release)
+
+    if cause == "optout":
+        await chat.ask(release, ben, "optout")
+    else:
+        await chat.ask(release, admin, "exclude", person=ben)
+    assert SECRET not in chat.posted(release)
+    chat.forward(release, aiko, original)
+    chat.forward(release, aiko, chat.say(random, admin, DECISION))
+    await chat.settle()
+    async with chat.downtime():
+        chat.delete(original)  # after which Discord cannot say whose it was
+    assert list((await chat.stored(release)).values()) == [f"> {DECISION}"]
+    await until(lambda: b"Osaka" not in chat.on_disk(), patience=5)
+
+
+async def test_opting_in_brings_forwards_back(chat, release, aiko, ben):
+    chat.forward(release, aiko, chat.say(chat.channel("random", [ben]), ben, DECISION))
+    await chat.start()
+    await chat.ask(release, ben, "optout")
+    assert DECISION not in await chat.ask(release, aiko)
+    await chat.ask(release, ben, "optin")
+    assert DECISION in await chat.ask(release, aiko)
+
+
+async def test_a_forward_that_is_too_old_to_store_goes_too(chat, release, aiko, ben):
+    original = chat.say(chat.channel("random", [ben]), ben, QUESTION, at=ago(days=201))
+    chat.say(release, aiko, ANSWER, thread=chat.forward(release, aiko, original, at=ago(days=200)))
+    await chat.start()
+    await chat.press(release, aiko, await chat.ask(release, aiko))
+    assert QUESTION in chat.posted(release)
+    await chat.ask(release, ben, "optout")
+    assert ANSWER in chat.posted(release)
+    assert QUESTION not in chat.posted(release)
+
+
+async def test_a_forward_of_matomes_own_post_is_not_stored(chat, release, aiko):
+    digest = chat.say(chat.channel("random", [aiko]), chat.matome, SECRET)
+    await chat.start()
+    chat.forward(release, aiko, digest)
+    assert not await chat.stored(release)
+
+
 async def test_only_an_admin_excludes_and_includes_a_channel(chat, release, aiko, admin):
     chat.say(release, aiko, DECISION)
     await chat.start()

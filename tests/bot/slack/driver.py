@@ -74,10 +74,11 @@ class SlackDriver(Driver):
         query = f"?thread_ts={parent}&cid={channel}" if parent else ""
         return Said(channel, ts, f"{URL}archives/{channel}/p{ts.replace('.', '')}{query}", parent)
 
-    def forward(self, channel, person, original):
+    def forward(self, channel, person, original, *, at=None, comment=""):
         source = self.team.channels[original.channel].messages[original.id]
         copy = {"text": source["text"], "author_id": source["user"], "from_url": original.link}
-        return self.say(channel, person, "", attachments=[{"is_share": True, "is_msg_unfurl": True, **copy}])
+        attachments = [{"is_share": True, "is_msg_unfurl": True, **copy}]
+        return self.say(channel, person, comment, at=at, attachments=attachments)
 
     def say_in_card(self, channel, bot, text):
         return self.say(channel, bot, "", attachments=[{"text": text, "fallback": "[no preview available]"}])

@@ -147,6 +147,18 @@ async def test_a_guest_or_outsider_gets_only_their_own_channel(chat, release, ai
     assert SECRET not in chat.posted(partners)
 
 
+async def test_a_comment_outlives_the_forward_of_somebody_who_opts_out(chat, release, aiko):
+    ben = chat.person("ben")
+    random = chat.channel("random", [ben])
+    original = chat.say(random, ben, SECRET)
+    await chat.start()
+    before = chat.forward(release, aiko, original, comment=DECISION)
+    await chat.ask(random, ben, "optout")
+    after = chat.forward(release, aiko, original, comment="password:")
+    assert await chat.stored(release) == {before.id: DECISION, after.id: "password:"}
+    assert "Forwarded" not in await chat.ask(release, aiko)
+
+
 async def test_a_public_digest_can_be_shared_among_full_members(chat, release, aiko):
     general = chat.channel("general", [aiko, chat.person("ben")])
     chat.say(release, aiko, DECISION)
