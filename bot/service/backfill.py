@@ -35,7 +35,9 @@ class Backfill:
 
     async def step(self) -> float:
         store = self._runtime.store
-        due = await store.read(backlog.workspaces) | dict.fromkeys(self._unsurveyed, self._runtime.now())
+        due = await store.read(backlog.workspaces, self._runtime.now()) | dict.fromkeys(
+            self._unsurveyed, self._runtime.now()
+        )
         rest = POLL_SECONDS
         for workspace, retry_at in due.items():
             if not self._platform.serves(workspace):

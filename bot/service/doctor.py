@@ -6,7 +6,7 @@ from bot.events import Event
 from bot.platform import Call, Finding, PlatformError
 from bot.service.running import build_platforms, check_tokens
 from bot.settings import Settings
-from bot.store import backlog
+from bot.store import backlog, utc_now
 from bot.store.database import Database
 from core.errors import MatomeError
 from core.methods import load_method
@@ -51,7 +51,7 @@ async def _database(settings: Settings) -> Finding:
         channels = await database.read(backlog.mirrored)
         state = (
             "some history is yet to be read"
-            if await database.read(backlog.workspaces)
+            if await database.read(backlog.workspaces, utc_now())
             else "no history to read"
         )
     finally:

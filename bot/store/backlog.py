@@ -22,7 +22,6 @@ RECENT = timedelta(days=2)
 _KNOWN = select(channels.c.channel).where(
     channels.c.workspace == bindparam("workspace"), channels.c.channel.in_(bindparam("ids"))
 )
-_WORKSPACES = select(listings.c.workspace, func.min(listings.c.retry_at)).group_by(listings.c.workspace)
 
 
 class Listing(NamedTuple):
@@ -51,8 +50,56 @@ class Listing(NamedTuple):
         return and_(*(column == getattr(self, column.name) for column in listings.primary_key))
 
 
+# These run for each page, and the queue can hold every thread of a workspace, so none sorts or scans it all.
+_IS_DUE = listings.c.retry_at <= bindparam("now")
+_IS_RECENT = listings.c.horizon >= bindparam("recent")
+_ALL_WORKSPACES = (
+    select(channels.c.workspace, func.min(channels.c.paused_until).label("paused_until"))
+    .group_by(channels.c.workspace)
+    .subquery()
+)
+_RETRIES = select(listings.c.retry_at).where(listings.c.workspace == _ALL_WORKSPACES.c.workspace)
+_WORKSPACES = select(
+    _ALL_WORKSPACES,
+    func.coalesce(
+        _RETRIES.where(_IS_DUE).limit(1).scalar_subquery(),
+        _RETRIES.with_only_columns(func.min(listings.c.retry_at)).scalar_subquery(),
+    ),
+)
+_WANTED_CHANNEL = (
+    select(channels.c.channel, channels.c.wanted_since)
+    .where(
+        channels.c.workspace == bindparam("workspace"),
+        channels.c.wanted_at.is_not(None),
+        exists().where(
+            listings.c.workspace == channels.c.workspace,
+            listings.c.channel == channels.c.channel,
+            listings.c.horizon >= channels.c.wanted_since,
+            _IS_DUE,
+        ),
+    )
+    .order_by(channels.c.wanted_at.desc())
+    .limit(1)
+)
+_DUE = select(*(listings.c[name] for name in Listing._fields)).where(
+    listings.c.workspace == bindparam("workspace"), _IS_DUE
+)
+_ORDER = (listings.c.position.desc(), listings.c.kind)
+_NEXT = _DUE.order_by(listings.c.read_before, *_ORDER).limit(1)
+# The CASE keeps the planner from walking the whole of `listings_in_turn` in search of a recent one.
+_NEXT_RECENT = _DUE.where(_IS_RECENT).order_by(case((listings.c.read_before, 1), else_=0), *_ORDER).limit(1)
+_NEXT_WANTED = (
+    _DUE.where(listings.c.channel == bindparam("channel"), listings.c.horizon >= bindparam("wanted_since"))
+    .order_by(_IS_RECENT.desc(), listings.c.read_before, *_ORDER)
+    .limit(1)
+)
+
+
 def put(connection: Connection, *queued: Listing) -> None:
-    upsert(connection, listings, [listing._asdict() for listing in queued])
+    rows = [
+        each._asdict() | {"read_before": each.position < (each.earlier_round or EPOCH)} for each in queued
+    ]
+    upsert(connection, listings, rows)
 
 
 def mirrored(connection: Connection, scope: Place | None = None) -> list[Place]:
@@ -81,7 +128,8 @@ def start(connection: Connection, place: Place, now: datetime) -> None:
     floor = connection.scalar(select(listings.c.position).where(here).filter_by(thread="", kind="history"))
     fresh = Listing(place.workspace, place.channel, "", "history", now, now, now, earlier_round=earlier)
     put(connection, fresh._replace(floor=floor), fresh._replace(kind="threads"))
-    upsert(connection, channels, [{"workspace": place.workspace, "channel": place.channel, "round": now}])
+    key = {"workspace": place.workspace, "channel": place.channel}
+    upsert(connection, channels, [{**key, "round": now, "paused_until": EPOCH}])
 
 
 def start_again(connection: Connection, scope: Place, now: datetime) -> None:
@@ -137,35 +185,33 @@ def hurry(connection: Connection, place: Place, since: datetime, now: datetime) 
     )
 
 
-def workspaces(connection: Connection) -> dict[str, datetime]:
+def stop_hurrying(connection: Connection, channel: Place, horizon: datetime | None) -> None:
+    """Forget a request once nothing that it needs is left, or it would jump the queue after each gap."""
+    is_met = channels.c.wanted_since > horizon if horizon else channels.c.wanted_since.is_not(None)
+    connection.execute(
+        update(channels).where(within(channels, channel), is_met).values(wanted_at=None, wanted_since=None)
+    )
+
+
+def workspaces(connection: Connection, now: datetime) -> dict[str, datetime]:
     """The workspaces with history to read, and when each may next be tried."""
-    return {row[0]: row[1] for row in connection.execute(_WORKSPACES)}
+    rows = connection.execute(_WORKSPACES, {"now": now})
+    return {workspace: max(paused_until, retry_at) for workspace, paused_until, retry_at in rows if retry_at}
 
 
 def next_listing(connection: Connection, workspace: str, now: datetime) -> Listing | None:
     """What somebody asked for comes first, then what a daily digest needs, then what was never read."""
-    is_old = case((listings.c.horizon < now - RECENT, 1), else_=0)
-    wanted_at = case((listings.c.horizon >= channels.c.wanted_since, channels.c.wanted_at))
-    read_before = case((listings.c.position < listings.c.earlier_round, 1), else_=0)
-    same_channel = and_(
-        listings.c.workspace == channels.c.workspace, listings.c.channel == channels.c.channel
-    )
-    query = (
-        select(*(listings.c[name] for name in Listing._fields))
-        .join(channels, same_channel)
-        .where(listings.c.workspace == workspace, listings.c.retry_at <= now)
-        .order_by(
-            wanted_at.desc().nulls_last(), is_old, read_before, listings.c.position.desc(), listings.c.kind
-        )
-    )
-    row = connection.execute(query.limit(1)).first()
+    values = {"workspace": workspace, "now": now, "recent": now - RECENT}
+    if wanted := connection.execute(_WANTED_CHANNEL, values).first():
+        row = connection.execute(_NEXT_WANTED, values | wanted._asdict()).first()
+    else:
+        row = connection.execute(_NEXT_RECENT, values).first() or connection.execute(_NEXT, values).first()
     return Listing(*row) if row else None
 
 
 def pause(connection: Connection, workspace: str, until: datetime) -> None:
     """Keep every process from a workspace's history for a while."""
-    due = (listings.c.workspace == workspace, listings.c.retry_at < until)
-    connection.execute(update(listings).where(*due).values(retry_at=until))
+    connection.execute(update(channels).filter_by(workspace=workspace).values(paused_until=until))
 
 
 def postpone(connection: Connection, listing: Listing, until: datetime) -> None:

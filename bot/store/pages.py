@@ -45,6 +45,7 @@ def _erase_passed(connection: Connection, moved: Listing, moment: Moment) -> Non
     channel = moved.place.parent
     this_round = connection.scalar(select(channels.c.round).where(within(channels, channel)))
     horizon = connection.scalar(select(func.max(listings.c.horizon)).where(within(listings, channel)))
+    backlog.stop_hurrying(connection, channel, horizon)
     passed = (messages.c.time > horizon, messages.c.time <= moved.horizon) if horizon else ()
     if this_round:
         erase_unseen(connection, channel, this_round, moment, *passed)

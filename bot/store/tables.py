@@ -128,6 +128,7 @@ channels = Table(
     *_required(Instant, "round"),  # when the latest reading of its history was called for
     Column("wanted_at", Instant),  # when somebody last asked for a part not yet read
     Column("wanted_since", Instant),
+    *_required(Instant, "paused_until"),  # by a rate limit
 )
 
 # History still to be read: a channel's messages, its list of threads, or one thread's messages.
@@ -141,10 +142,14 @@ listings = Table(
     *_required(Instant, "position"),  # how far back it has come
     *_required(Instant, "horizon"),  # what it has yet to find is no newer than this
     Column("earlier_round", Instant),  # one that was interrupted, and has read what is older than its start
+    *_required(Boolean, "read_before"),  # it has come back to what that round read
     Column("floor", Instant),  # where that round resumed, and this one may stop
     Column("retry_at", Instant, nullable=False, server_default="0"),
     Column("failures", Integer, nullable=False, server_default="0"),
+    Index("listings_by_horizon", "workspace", "horizon"),
+    Index("listings_by_channel", "workspace", "channel", "horizon"),
 )
+Index("listings_in_turn", listings.c.workspace, listings.c.read_before, listings.c.position.desc())
 
 # Who and what is left out or let in. `channel` is empty for the whole workspace, `person` for everybody.
 rules = Table(

@@ -41,6 +41,7 @@ def upgrade() -> None:
         sa.Column("round", sa.BigInteger(), nullable=False),
         sa.Column("wanted_at", sa.BigInteger()),
         sa.Column("wanted_since", sa.BigInteger()),
+        sa.Column("paused_until", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("workspace", "channel"),
     )
     op.create_table(
@@ -61,11 +62,15 @@ def upgrade() -> None:
         sa.Column("position", sa.BigInteger(), nullable=False),
         sa.Column("horizon", sa.BigInteger(), nullable=False),
         sa.Column("earlier_round", sa.BigInteger()),
+        sa.Column("read_before", sa.Boolean(), nullable=False),
         sa.Column("floor", sa.BigInteger()),
         sa.Column("retry_at", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("failures", sa.Integer(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("workspace", "channel", "thread", "kind", "round"),
     )
+    op.create_index("listings_by_channel", "listings", ["workspace", "channel", "horizon"])
+    op.create_index("listings_by_horizon", "listings", ["workspace", "horizon"])
+    op.create_index("listings_in_turn", "listings", ["workspace", "read_before", sa.text("position DESC")])
     op.create_table(
         "messages",
         sa.Column("workspace", sa.Text(), nullable=False),

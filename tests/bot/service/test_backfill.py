@@ -264,3 +264,14 @@ async def test_a_reply_deleted_during_downtime_is_gone_once_its_period_counts_as
     chat.faults["history"] = [None, RateLimitedError(60)]  # the thread itself is not read
     await chat.connect()
     assert "quiet" in await chat.ask()
+
+
+async def test_a_request_that_was_met_gives_no_priority_after_the_next_gap(chat, clock):
+    other = chat.add_channel("other")
+    for number in range(1, 7):
+        chat.write(number, time=NOW - timedelta(days=30 - number))
+    chat.write(1, place=other)
+    await chat.ask("60d")
+    chat.reads.clear()
+    await chat.connect()
+    assert [channel for channel, _, _ in chat.reads] in (["C1", "OTHER", "C1"], ["OTHER", "C1", "C1"])
