@@ -80,6 +80,7 @@ class Page:
     threads: Sequence[ThreadInfo] = ()
     cursor: str | None = None  # None on the last page; it must still work after a restart
     horizon: datetime | None = None  # if known: later pages, and their threads, hold nothing newer
+    reached: datetime | None = None  # how far back it looked, if that is past the oldest of `messages`
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,6 +56,7 @@ class Messages:
             messages=await self.translate(place.channel, wanted),
             threads=() if place.thread else list(threads.values()),
             cursor=payloads[-1]["ts"] if more else None,
+            reached=time_of(payloads[-1]["ts"]) if payloads and not place.thread else None,
         )
 
     async def starter(self, thread: Place) -> Message:

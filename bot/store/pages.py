@@ -70,9 +70,8 @@ def _queue_threads(connection: Connection, listing: Listing, page: Page, moment:
 
 def _reconcile(connection: Connection, listing: Listing, page: Page, moment: Moment) -> Listing:
     """Erase what is missing from the stretch of a channel that a page spans, and say how far it reached."""
-    if not page.messages:
+    if not (reached := page.reached or min((message.time for message in page.messages), default=None)):
         return listing
-    reached = min(message.time for message in page.messages)
     spanned = (messages.c.thread == "", messages.c.time > reached, messages.c.time <= listing.position)
     erase_unseen(connection, listing.place, listing.round, moment, *spanned)
     return listing._replace(position=min(reached, listing.position))
