@@ -1,6 +1,7 @@
 """Keeps a Socket Mode connection open, and says when events may have been missed."""
 
 import asyncio
+import json
 import logging
 import random
 import time
@@ -18,6 +19,7 @@ from bot.slack.api import Api, ForbiddenError, TokenError, sdk_log
 FIRST_PAUSE_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 120.0
 STEADY_SECONDS = 30.0  # a connection that lasts this long ends the back-off
+REFRESH_SECONDS = 30.0  # Slack resends an event after a minute, so a refresh this quick loses none
 CONNECT_SECONDS = 10.0
 PING_SECONDS = 10.0
 CHECK_SECONDS = 1.0
@@ -51,6 +53,16 @@ class _Socket(SocketModeClient):
         self.socket_mode_request_listeners.append(self._dispatch)
         self._app = app
         self._ended = asyncio.Event()
+        self.refresh_by = 0.0  # set once Slack has announced a refresh
+
+    async def enqueue_message(self, message: str) -> None:
+        """The queue is too late for this: Slack may close the socket straight after."""
+        if '"disconnect"' in message and json.loads(message).get("reason") in (
+            "warning",
+            "refresh_requested",
+        ):
+            self.refresh_by = time.monotonic() + REFRESH_SECONDS
+        await super().enqueue_message(message)
 
     async def connect_to_new_endpoint(self, force: bool = False) -> None:
         self._ended.set()
@@ -76,12 +88,13 @@ class Connection:
         self._token = token
         self._sockets: list[_Socket] = []
         self._gap_reported = False
+        self._refresh_by = 0.0
 
     async def is_listening(self) -> bool:
         return self._gap_reported and bool(await self._open_sockets())
 
     async def run(self, app: AsyncApp, on_gap: Callable[[], Awaitable[None]]) -> None:
-        """Feed the app until cancelled. `on_gap` is awaited once connected, after any time with no socket."""
+        """Feed the app until cancelled. `on_gap` is awaited once connected, if events may have been lost."""
         backoff = Backoff()
         try:
             while True:
@@ -89,6 +102,7 @@ class Connection:
                     socket = await self._open(app, on_gap)
                     opened = time.monotonic()
                     await socket.serve()
+                    self._refresh_by = socket.refresh_by
                     if time.monotonic() - opened < STEADY_SECONDS:
                         raise UnavailableError("the socket did not last")
                     backoff = Backoff()
@@ -102,18 +116,22 @@ class Connection:
 
     async def _open(self, app: AsyncApp, on_gap: Callable[[], Awaitable[None]]) -> _Socket:
         url = (await self._api.call("apps.connections.open", token=self._token))["url"]
-        self._gap_reported = await self.is_listening()
+        self._gap_reported &= bool(await self._open_sockets()) or self._is_refreshing()
         self._sockets.append(socket := _Socket(app, self._token, url))
         try:
             await asyncio.wait_for(socket.connect(), CONNECT_SECONDS)  # type: ignore[no-untyped-call]
         except TimeoutError:
             raise UnavailableError("the socket did not open") from None
-        self._gap_reported &= len(await self._open_sockets()) > 1  # the old one lasted until now
+        old_one_lasted = len(await self._open_sockets()) > 1
+        self._gap_reported &= old_one_lasted or self._is_refreshing()
         if not self._gap_reported:
             log.info("Connected to Slack")
             await on_gap()
             self._gap_reported = True
         return socket
+
+    def _is_refreshing(self) -> bool:
+        return time.monotonic() < self._refresh_by
 
     async def _open_sockets(self) -> list[_Socket]:
         return [each for each in self._sockets if await each.is_connected()]

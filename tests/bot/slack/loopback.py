@@ -132,10 +132,12 @@ class LoopbackSlack:
             transport.abort()
         self.sockets.clear()
 
-    async def refresh_sockets(self):
-        """Ask for a new connection, as Slack does every few hours."""
-        for socket, _ in self.sockets:
-            await socket.send_json({"type": "disconnect", "reason": "refresh_requested"})
+    async def refresh_sockets(self, *, reason="refresh_requested", close=False):
+        """Ask for a new connection, as Slack does every few hours. It does not always wait for one."""
+        for socket, _ in list(self.sockets):
+            await socket.send_json({"type": "disconnect", "reason": reason})
+            if close:
+                await socket.close()
 
     def resend(self, envelopes=None):
         """Deliver again, as Slack does with events that were not acknowledged."""

@@ -2,6 +2,8 @@ import asyncio
 import logging
 from itertools import pairwise
 
+import pytest
+
 from bot.events import Connected, Message
 from bot.slack import connection
 from tests.bot.slack.workspace import TEAM
@@ -81,6 +83,24 @@ async def test_a_routine_refresh_leaves_no_gap(platform, slack, team, inbox):
 
     await slack.refresh_sockets()
     await until(lambda: old not in slack.sockets)
+
+
+@pytest.mark.parametrize(
+    ("reason", "allowed", "gaps"),
+    [("refresh_requested", 30, 0), ("warning", 30, 0), ("refresh_requested", 0, 1), ("link_disabled", 30, 1)],
+)
+async def test_a_refresh_that_closes_the_old_socket_first_is_a_gap_only_if_it_takes_long(
+    platform, slack, inbox, monkeypatch, reason, allowed, gaps
+):
+    monkeypatch.setattr(connection, "REFRESH_SECONDS", allowed)
+    slack.fail("apps.connections.open", 503)
+    await slack.refresh_sockets(reason=reason, close=True)
+    await until(lambda: slack.calls["apps.connections.open"] == 3)
+    await until(platform.is_listening)
+    assert len(inbox.of(Connected)) == 1 + gaps
+
+    slack.cut_sockets()  # which Slack did not announce
+    await until(lambda: len(inbox.of(Connected)) == 2 + gaps)
 
 
 async def test_reconnecting_backs_off_and_obeys_retry_after(platform, slack, inbox, caplog):
