@@ -1,7 +1,8 @@
 """Reading the history that events did not bring, one page at a time."""
 
 import logging
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from bot.events import Place
 from bot.platform import GoneError, NotJoinedError, Page, Platform, RateLimitedError
@@ -14,6 +15,15 @@ from bot.store.backlog import Listing
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 30.0  # for work that another process queued
+SURVEY_INTERVAL = timedelta(hours=1)  # Slack does not announce every removal
+
+
+class _Survey(NamedTuple):
+    """The next listing of a workspace's channels."""
+
+    due: datetime
+    joins: bool = False
+    failures: int = 0
 
 
 class Backfill:
@@ -22,22 +32,23 @@ class Backfill:
     def __init__(self, runtime: Runtime, platform: Platform) -> None:
         self._runtime = runtime
         self._platform = platform
-        self._unsurveyed: dict[str, int] = {}  # with the count of failures
+        self._surveys: dict[str, _Survey] = {}
         self._paused: dict[str, datetime] = {}
 
     def survey(self, workspace: str) -> None:
-        """Have a workspace's channels listed."""
+        """Have a workspace's channels listed, now and from time to time."""
         if self._platform.serves(workspace):
-            self._unsurveyed.setdefault(workspace, 0)
+            self._surveys[workspace] = _Survey(
+                self._runtime.now(), self._runtime.settings.join_public_channels
+            )
 
     def forget(self, workspace: str) -> None:
-        self._unsurveyed.pop(workspace, None)
+        self._surveys.pop(workspace, None)
 
     async def step(self) -> float:
-        store = self._runtime.store
-        due = await store.read(backlog.workspaces, self._runtime.now()) | dict.fromkeys(
-            self._unsurveyed, self._runtime.now()
-        )
+        due = await self._runtime.store.read(backlog.workspaces, self._runtime.now())
+        for workspace, survey in self._surveys.items():
+            due[workspace] = min(survey.due, due.get(workspace, survey.due))
         rest = POLL_SECONDS
         for workspace, retry_at in due.items():
             if not self._platform.serves(workspace):
@@ -52,31 +63,34 @@ class Backfill:
         async with store.alone(f"history/{workspace}") as mine:
             if not mine:
                 return BUSY_SECONDS
-            if workspace in self._unsurveyed:
-                await self._try_survey(workspace)
+            if (survey := self._surveys.get(workspace)) and survey.due <= self._runtime.now():
+                await self._try_survey(workspace, survey)
             elif listing := await store.read(backlog.next_listing, workspace, self._runtime.now()):
                 await self._try_page(listing)
         return 0
 
-    async def _try_survey(self, workspace: str) -> None:
-        failures = self._unsurveyed.pop(workspace)
+    async def _try_survey(self, workspace: str, survey: _Survey) -> None:
         try:
-            await self._survey(workspace)
+            await self._survey(workspace, joins=survey.joins)
+            following = _Survey(self._runtime.now() + SURVEY_INTERVAL)
         except Exception as error:
             log.warning("Could not list the channels of %s: %s", workspace, describe(error))
-            self._unsurveyed[workspace] = failures + 1
-            self._paused[workspace] = self._runtime.now() + retry_delay(error, failures)
+            due = self._runtime.now() + retry_delay(error, survey.failures)
+            following = _Survey(due, survey.joins, survey.failures + 1)
+        if self._surveys.get(workspace) is survey:  # or else it was called for again, or forgotten, meanwhile
+            self._surveys[workspace] = following
 
-    async def _survey(self, workspace: str) -> None:
-        """Start on the channels that are new, and erase those that Matome lost while it was away."""
+    async def _survey(self, workspace: str, *, joins: bool) -> None:
+        """Start on the channels that are new, and erase those that Matome has lost."""
         store, whole = self._runtime.store, Place(workspace, "")
         known = set(await store.read(backlog.mirrored, whole))
         try:
-            if self._runtime.settings.join_public_channels:
+            if joins:
                 await self._platform.join_public_channels(workspace)
             readable = {channel.place for channel in await self._platform.channels(workspace)}
         except GoneError:
             await self._erase(whole)
+            self.forget(workspace)
             return
         await store.write(
             backlog.start_new, workspace, {place.channel for place in readable}, self._runtime.now()

@@ -93,7 +93,8 @@ async def load(
     source = await runtime.store.read(_read, place, since, until, last, read_before, runtime.store.moment())
     if not source.is_read:
         start = source.since if last and len(source.quotable) >= last else max(since or oldest, oldest)
-        await runtime.store.write(backlog.hurry, place, start, now)
+        # Schedules ask every few seconds, and would keep overtaking a person who waits.
+        await runtime.store.write(backlog.hurry, place, start, now, again=patience > 0)
         if patience:
             await _await_history(runtime, place, start, patience)
             source = await runtime.store.read(

@@ -175,14 +175,18 @@ def has_thread_been_read(connection: Connection, thread: Place, since: datetime)
     return bool(connection.scalar(select(read)))
 
 
-def hurry(connection: Connection, place: Place, since: datetime, now: datetime) -> None:
-    """Put a channel's or thread's history from `since` on at the head of the queue."""
+def hurry(
+    connection: Connection, place: Place, since: datetime, now: datetime, *, again: bool = True
+) -> None:
+    """Put a channel's or thread's history from `since` on at the head of the queue.
+
+    Without `again`, one that is being hurried already keeps its place.
+    """
     start_new(connection, place.workspace, [place.channel], now)
     if place.thread and not connection.scalar(select(exists().where(within(listings, place)))):
         start(connection, place, now)
-    connection.execute(
-        update(channels).where(within(channels, place.parent)).values(wanted_at=now, wanted_since=since)
-    )
+    wanted = update(channels).where(within(channels, place.parent)).values(wanted_at=now, wanted_since=since)
+    connection.execute(wanted if again else wanted.filter_by(wanted_at=None))
 
 
 def stop_hurrying(connection: Connection, channel: Place, horizon: datetime | None) -> None:

@@ -80,13 +80,13 @@ async def bench(restart, clock):  # noqa: F811
 
 
 async def test_a_crash_after_any_write_or_post_leaves_one_copy(bench, monkeypatch):
-    steps_left = 0
+    steps_left, this_task = 0, asyncio.current_task()  # the reading of history writes too
 
     def counted(step):
         async def take(*args, **kwargs):
             nonlocal steps_left
             result = await step(*args, **kwargs)
-            if (steps_left := steps_left - 1) == 0:
+            if asyncio.current_task() is this_task and (steps_left := steps_left - 1) == 0:
                 raise Crash
             return result
 

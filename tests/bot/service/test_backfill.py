@@ -8,6 +8,7 @@ from msgspec import structs
 
 from bot.events import ChannelCreated, Joined, Removed
 from bot.platform import GoneError, RateLimitedError, UnavailableError
+from bot.service import sources
 from bot.store import backlog
 from tests.bot.store.builders import NOW, OPS, minute
 
@@ -106,7 +107,7 @@ async def test_retry_after_is_obeyed_and_the_digest_says_that_it_is_incomplete(c
 async def test_a_failure_is_never_shown_as_quiet_and_holds_up_no_other_channel(chat, clock, stored):
     later = chat.add_channel("later")
     chat.write(1, place=later)
-    chat.faults["history"] = [UnavailableError("500")]
+    chat.faults["history"] = [UnavailableError("500")] * 2
     chat.faults["channels"] = [UnavailableError("500")]
     await chat.connect()
     answer = await chat.ask()
@@ -117,7 +118,7 @@ async def test_a_failure_is_never_shown_as_quiet_and_holds_up_no_other_channel(c
     await chat.service.idle()
     assert await stored(later) == numbered(1)
     assert "Incomplete" in await chat.ask()
-    clock.advance(seconds=2)
+    clock.advance(seconds=4)
     await chat.service.idle()
     assert "quiet" in await chat.ask()
 
@@ -275,3 +276,15 @@ async def test_a_request_that_was_met_gives_no_priority_after_the_next_gap(chat,
     chat.reads.clear()
     await chat.connect()
     assert [channel for channel, _, _ in chat.reads] in (["C1", "OTHER", "C1"], ["OTHER", "C1", "C1"])
+
+
+async def test_a_schedule_that_keeps_waiting_does_not_push_a_request_back(chat, clock):
+    asked = chat.add_channel("asked")
+    chat.faults["history"] = [RateLimitedError(60)]
+    await chat.connect()
+    await sources.load(chat.service.runtime, OPS, NOW - timedelta(days=1), NOW)
+    await chat.ask(place=asked)
+    await sources.load(chat.service.runtime, OPS, NOW - timedelta(days=1), NOW)
+    clock.advance(seconds=60)
+    await chat.service.idle()
+    assert [channel for channel, _, _ in chat.reads] == ["ASKED", "C1"]

@@ -203,6 +203,35 @@ async def test_history_resumes_where_a_rate_limit_stopped_it_and_commands_go_on(
     assert chat.slack.calls["conversations.history"] < 3 + 2 * 7
 
 
+async def test_a_gap_during_a_reading_loses_no_reply_under_an_old_parent_that_was_passed(chat, release, aiko):
+    chat.slack.api.page_size = 5
+    old = [chat.say(release, aiko, f"note {n}", at=ago(days=100 + n)) for n in range(20)]
+    chat.say(release, aiko, DECISION)
+    chat.slack.fail("conversations.history", None, times=3)
+    chat.slack.fail("conversations.history", 429, retry_after=3600)
+    await chat.start()
+    chat.say(release, aiko, BILLING, thread=old[6])
+    async with chat.downtime():
+        chat.say(release, aiko, ANSWER, thread=old[7])
+    assert set((await chat.stored(release)).values()) == {DECISION, BILLING, ANSWER}
+
+
+async def test_history_is_read_while_joining_channels_waits_for_a_rate_limit(chat, release, aiko):
+    chat.channel("random", [aiko], joined=False)
+    chat.say(release, aiko, DECISION)
+    chat.slack.fail("conversations.join", 429, retry_after=3600)
+    await chat.start(join_public_channels=True)
+    assert DECISION in await chat.ask(release, aiko)
+
+
+async def test_a_removal_that_slack_does_not_announce_is_found_within_the_hour(chat, release, aiko):
+    chat.say(release, aiko, SECRET)
+    await chat.start(join_public_channels=True)
+    chat.team.channels[release].members.remove(chat.matome)
+    chat.service.store.clock = lambda: ago(hours=-1)
+    assert not await chat.stored(release)
+
+
 async def test_a_stalled_history_blocks_no_command_and_what_is_asked_for_is_read_first(chat, aiko):
     await chat.start()
     asked, listing, go_on = [], chat.slack.api.conversations_history, asyncio.Event()
