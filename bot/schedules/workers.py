@@ -10,9 +10,8 @@ import procrastinate
 from procrastinate.exceptions import AlreadyEnqueued, ConnectorException, UniqueViolation
 from procrastinate.jobs import Job as QueuedJob
 from procrastinate.jobs import Status
-from procrastinate.schema import SchemaManager
-from sqlalchemy import Connection, func, select
 
+from bot.schedules import queue_tables
 from bot.schedules.scheduler import CONCURRENCY, FINISH_SECONDS, Job
 from bot.service import Service
 from bot.service.chores import Chore
@@ -97,7 +96,7 @@ class Workers:
 
 @asynccontextmanager
 async def open_workers(service: Service, work: Job) -> AsyncIterator[Workers]:
-    await service.store.write(_install)
+    await service.store.drain(queue_tables.advance)
     engine = service.store.engine
     _, address = engine.dialect.create_connect_args(engine.url)
     address = {name: value for name, value in address.items() if name != "context"}  # SQLAlchemy's adapters
@@ -110,8 +109,3 @@ async def open_workers(service: Service, work: Job) -> AsyncIterator[Workers]:
         finally:
             recovering.cancel()
             await workers.finish()
-
-
-def _install(connection: Connection) -> None:
-    if connection.scalar(select(func.to_regclass("procrastinate_jobs"))) is None:
-        connection.exec_driver_sql(SchemaManager.get_schema().replace("%", "%%"))
