@@ -47,6 +47,9 @@ _NAMED_VALUES = [
             (?P<value>(?=[a-z]*[\d_=-])[\w.~+/=-]{12,})""",
         r"(?: curl\ .{0,300}?(?<=\ )(?:-u|--user)\ [^\s:]{1,80}: | mysql.{0,200}?\ -p ) (?P<value>[!-~]+)",
         r"<password>(?P<value>[^<]{1,80})(?=</)",
+        # A phrase is several words, so the rest of the line goes.
+        rf"""(?: pass\ ?phrase | (?:seed|recovery)\ phrase | パスフレーズ | 助记词 | 助記詞 ) {_ASSIGNED}
+            (?P<value> (?!["'`「『“]) [^\n]{{1,300}} )""",
         # After a colon or an equals sign, any value is a password.
         rf"""{_PASSWORD} {_ASSIGNED}
             (?P<value> {_QUOTED} | '[^'\n]{{1,80}}' | [!-~！-＋－-～]+ | [ぁ-ヿ]+(?=\s|$) )""",
@@ -82,8 +85,8 @@ _STATES_OF_A_PASSWORD = re.compile(
 )
 # Most messages hold no secret; this finds the others at a fraction of the cost.
 _HINT = re.compile(
-    r"pass|pw|pin|key|secret|token|bearer|basic|curl|mysql|://|[?&#;]\w"
-    r"|ｐｗ|パス|ﾊﾟｽ|証|キー|トークン|密|令|码|碼"
+    r"pass|pw|pin|key|secret|token|phrase|bearer|basic|curl|mysql|://|[?&#;]\w"
+    r"|ｐｗ|パス|ﾊﾟｽ|証|キー|トークン|密|令|码|碼|助"
 )
 
 

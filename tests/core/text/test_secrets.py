@@ -27,6 +27,8 @@ def test_known_token_shapes_are_cut(token, around):
     ("around", "secret"),
     [
         ("password: {}", "hunter"),
+        ("Passphrase: {}\nsee you there", "correct horse battery staple"),
+        ("助记词：{}", "apple river stone cloud"),
         ("*Passcode:* {} see you there", "482913"),
         ("Passcode {}", "482913"),
         ("the wifi password is {} for today", "sunflower"),
