@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -146,3 +147,9 @@ def test_help_imports_nothing_slow():
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "typer" in imported
     assert imported.isdisjoint({"numpy", "pydantic", "sqlalchemy", "rich", "jinja2", "aiohttp"})
+
+
+def test_version_is_the_projects():
+    project = tomllib.loads((EXAMPLES.parent / "pyproject.toml").read_text())["project"]
+    result = subprocess.run([sys.executable, "-m", "bot.cli", "--version"], capture_output=True, text=True)
+    assert result.stdout == f"matome {project['version']}\n"
