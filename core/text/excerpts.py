@@ -31,6 +31,7 @@ _QUALIFIES = re.compile(
     r"|ただし|ただ、|でも|しかし|が、|と思|但|不过|不過|可是|除非)",
     re.IGNORECASE,
 )
+_LIST_ITEM = re.compile(r"\s*[•◦・*-]\s")
 _CUES = {
     **dict.fromkeys(("decision", "cause", "reversal", "shipped", "summary"), 1.0),
     **dict.fromkeys(("problem", "commitment", "deadline", "date", "request", "advice", "announcement"), 0.4),
@@ -40,8 +41,8 @@ _CUES_OF_ROLE: dict[Role, dict[str, float]] = {
     "decision": {"decision": 1.5, "reversal": 1.5},
     "action": {"commitment": 1.5, "request": 1.5},
     "answer": {"cause": 1, "advice": 1},
-    "open": {"question": 2, "problem": 0.5},
-    "question": {"question": 1.2, "problem": 1},
+    "open": {"question": 2, "problem": 0.5, "shipped": -1},
+    "question": {"question": 1.2, "problem": 1, "shipped": -1},
 }
 
 
@@ -51,6 +52,10 @@ class _Piece(NamedTuple):
     text: str
     is_code: bool
     follows_cut: bool
+
+    @property
+    def is_log(self) -> bool:
+        return self.is_code or bool(_LOG_LINE.match(self.text))
 
 
 def excerpt(text: str, role: Role = "plain", limit: int = PICK_WIDTH) -> str:
@@ -93,8 +98,10 @@ def _choose(pieces: list[_Piece], role: Role, limit: int) -> set[int]:
     lead = int(np.argmax(scores >= min(_SAYS_SOMETHING, scores.max())))
 
     def with_qualifier(number: int) -> set[int]:
-        is_qualified = number + 1 < len(pieces) and _QUALIFIES.match(pieces[number + 1].text)
-        return {number, number + 1} if is_qualified else {number}
+        if number + 1 == len(pieces):
+            return {number}
+        leads_in = pieces[number].text.rstrip().endswith((":", "：")) and not pieces[number + 1].is_log
+        return {number, number + 1} if leads_in or _QUALIFIES.match(pieces[number + 1].text) else {number}
 
     chosen = with_qualifier(ranked[0])
     if sum(widths[each] for each in chosen | with_qualifier(lead)) <= limit * _STRETCH:
@@ -114,9 +121,11 @@ def _scores(pieces: list[_Piece], role: Role) -> Floats:
     scores = np.minimum(subject_words, 6) / 4 + 1 / (1 + np.arange(len(pieces))) - 1.0 * (subject_words < 2)
     for name, weight in (*_CUES.items(), *_CUES_OF_ROLE.get(role, {}).items()):
         scores += weight * (cues[name] > 0)
-    is_log = np.array([piece.is_code or bool(_LOG_LINE.match(piece.text)) for piece in pieces])
+    is_log = np.array([piece.is_log for piece in pieces])
     errors = [number for number, piece in enumerate(pieces) if _ERROR_LINE.search(piece.text)]
-    scores[is_log] = -1 - np.arange(is_log.sum()) / len(pieces) if is_log.sum() > 2 else 0.5
+    # A block that is the whole post and holds no error is shown from its top.
+    is_bulk = is_log.sum() > 2 and (errors or not is_log.all())
+    scores[is_log] = -1 - np.arange(is_log.sum()) / len(pieces) if is_bulk else 0.5
     if errors and is_log.any():
         # A trace ends in its cause; the lines above only name it in passing.
         telling = [
@@ -124,6 +133,8 @@ def _scores(pieces: list[_Piece], role: Role) -> Floats:
         ]
         scores[telling[-1] if telling else errors[0]] = 2.5
     scores[[bool(URL.search(piece.text)) for piece in pieces] & ~is_log] += 0.5
+    # An item says little without the line that leads into its list.
+    scores[[bool(_LIST_ITEM.match(piece.text)) for piece in pieces]] -= 0.5
     return np.asarray(scores)
 
 

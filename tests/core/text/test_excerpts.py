@@ -81,3 +81,13 @@ def test_sentences_end_where_a_reader_would_say():
         "明日です！",
         "好的。",
     ]
+
+
+def test_a_notice_in_a_code_block_is_shown_from_its_top():
+    text = "```\nHELP WANTED\nA web designer for the new shop\n" + "Must know one more tool\n" * 20 + "```"
+    assert excerpt(text).startswith("HELP WANTED A web designer for the new shop Must know")
+
+
+def test_a_sentence_that_leads_into_a_list_keeps_its_first_item():
+    text = f"{RAMBLE}We decided to drop these clients in March:\n- Java\n- Perl\n{RAMBLE}"
+    assert "in March: - Java" in excerpt(text, limit=45)
