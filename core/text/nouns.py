@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import dropwhile, groupby, pairwise
 
 from core.text import segmenters
+from core.text.general_words import is_general
 from core.text.stopwords import STOPWORDS
 from core.text.words import CHUNK, HAS_CJK
 
@@ -12,19 +13,6 @@ _CHINESE_NOUNS = frozenset({"n", "ns", "nt", "nz", "vn", "j"})
 _NO_NOUN = re.compile(
     r"[a-z]{3,}(?:ed|ly|est)|.*'.*|[\d_].*|.|.{25,}|i\.e|e\.g|(?:mon|tues|wednes|thurs|fri|satur|sun)days?"
 )
-_TOO_GENERAL = STOPWORDS | {
-    "原因",
-    "理由",
-    "方法",
-    "対応",
-    "質問",
-    "最後",
-    "最初",
-    "便利",
-    "ご存知",
-    "中身",
-    "情况",
-}
 _CHINESE_COMPOUND = 2  # words
 _LONGEST = 12  # characters of a Japanese or Chinese compound
 
@@ -34,14 +22,14 @@ def noun_phrases(prose: str, language: str) -> Iterator[str]:
     chunks = [chunk.removesuffix("'s") for chunk in CHUNK.findall(prose.replace("’", "'"))]
     for chunk in filter(HAS_CJK, chunks):
         compounds = _japanese(chunk) if language == "ja" else _chinese(chunk)
-        yield from (word for word in compounds if 2 <= len(word) <= _LONGEST and word not in _TOO_GENERAL)
+        yield from (word for word in compounds if 2 <= len(word) <= _LONGEST and not is_general(word))
     yield from filter(_may_be_noun, chunks)
     yield from (" ".join(pair) for pair in pairwise(chunks) if all(map(_may_be_noun, pair)))
 
 
 def _may_be_noun(chunk: str) -> bool:
     is_word = chunk[:1].isalpha() and not HAS_CJK(chunk)
-    return is_word and chunk.lower() not in STOPWORDS and not _NO_NOUN.fullmatch(chunk.lower())
+    return is_word and not is_general(chunk) and not _NO_NOUN.fullmatch(chunk.lower())
 
 
 def _japanese(chunk: str) -> Iterator[str]:

@@ -80,3 +80,8 @@ def test_nothing_hidden_reaches_a_quote_or_a_heading():
     everything = " ".join([topic.title, *topic.keywords, topic.picks[0].quote.text])
     assert "Thursday" in everything
     assert not any(word in everything for word in ("Tr0ub4dor", "Wednesday", "Zelda"))
+
+
+def test_general_words_name_no_topic():
+    posts = chat("ana: We decided on a different approach this week: a quick process for the glossary.")
+    assert digest_of(posts).topics[0].keywords == ("glossary",)
