@@ -94,3 +94,9 @@ def best(scores: Floats, among: Mask, count: int) -> Ints:
 
 def sigmoid(logits: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(0.5 * logits))
+
+
+def earlier_marked(marked: Mask, count: int) -> Ints:
+    """For each item, the `count` nearest earlier items among those marked."""
+    rank = (np.cumsum(marked) - marked)[:, None] - np.arange(1, count + 1)
+    return take(np.flatnonzero(marked), rank.clip(NONE), NONE)

@@ -57,4 +57,4 @@ def relevance(reading: Reading, query: str) -> Floats:
     combined = (_OWN_SHARE * inherited + stretch / stretch.max()) * bears
     combined /= combined.max()
     # An answer is as relevant as its question, however much later it came.
-    return np.asarray(np.maximum(combined, take(combined, reading.questions) * is_answer))
+    return np.asarray(np.maximum(combined, take(combined, reading.answers.questions) * is_answer))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import NONE, Ints, Mask, previous
+from core.arrays import NONE, Ints, Mask, previous, take
 from core.conversations.reversals import reversed_by
 from core.scoring.reading import Reading
 
@@ -30,12 +30,12 @@ def outcomes(reading: Reading) -> Outcomes:
 
 def _verdicts(reading: Reading) -> tuple[Mask, Mask, Mask]:
     window, links = reading.window, reading.links
-    speakers, cues, questions = window.speakers, window.cues, reading.questions
+    speakers, cues, questions = window.speakers, window.cues, reading.answers.questions
     # A verdict follows a post that answers the same author's question.
     follows_own = speakers[links.parents] == speakers
     before = previous(links.conversations)
     parents = np.where(follows_own & (before != NONE), before, links.parents)
-    is_verdict = (questions[parents] != NONE) & (speakers[questions[parents]] == speakers)
+    is_verdict = (take(speakers, questions[parents], NONE) == speakers) & (speakers[parents] != speakers)
     failed = is_verdict & (cues["refutes"] > 0)
     worked = is_verdict & (cues["solved"] > 0) & (cues["refutes"] + cues["question"] == 0)
     confirmed, refuted = np.zeros(len(window), dtype=bool), np.zeros(len(window), dtype=bool)

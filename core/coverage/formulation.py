@@ -42,16 +42,17 @@ def formulate(task: Task, curves: Curves) -> CoverageProblem:
 def post_chances(task: Task) -> Floats:
     """The chance that a reader would pick each post, corrected by what became of it."""
     chances, outcomes = task.reading.chances["pick"].astype(np.float64), task.outcomes
-    # A reversal inherits the importance of what it reverses, however offhand its wording.
-    for earlier in np.flatnonzero(outcomes.reversed_by != NONE):
-        later = outcomes.reversed_by[earlier]
-        chances[later] = max(chances[later], chances[earlier])
     chances = np.where(outcomes.confirmed, np.sqrt(chances * chances.clip(0.5)), chances)
-    chances[outcomes.misleading | outcomes.bare_verdict] *= 0.1
+    chances[outcomes.bare_verdict] *= 0.1
     if task.copies is not None:
         chances *= np.minimum(1, 3 * FLOOD / task.copies)
     if task.relevance is not None:
         chances = np.sqrt(chances) * task.relevance**2
+    # A reversal inherits the importance of what it reverses, however offhand its wording.
+    for earlier in np.flatnonzero(outcomes.reversed_by != NONE):
+        later = outcomes.reversed_by[earlier]
+        chances[later] = max(chances[later], chances[earlier])
+    chances[outcomes.misleading] = 0
     return chances
 
 

@@ -6,7 +6,7 @@ from core.arrays import Ints, Mask, best
 from core.coverage.formulation import ALIKE
 from core.coverage.likeness import cosines, weighted
 from core.digest import Pick, Quote, Role, Topic
-from core.layout.context import answers_question, context_of
+from core.layout.context import context_of
 from core.layout.topics import group_by_topic, name_topics
 from core.options import Act
 from core.scoring.model import ACTS
@@ -14,6 +14,8 @@ from core.task import Task
 from core.text.excerpts import CONTEXT_WIDTH, PICK_WIDTH, excerpt
 
 MOST_UNANSWERED = 3
+_FOLLOW_UP_WORDS = 3  # subject words; a shorter question in mid-conversation means nothing alone
+_SURE_LABEL = 0.45  # a wrong label misleads, and a missing one does not
 
 
 def arrange(task: Task, picks: Ints) -> tuple[tuple[Topic, ...], tuple[Quote, ...]]:
@@ -55,15 +57,15 @@ def _pick(task: Task, post: int, context: dict[int, Role]) -> Pick:
 
 def _acts(task: Task, post: int) -> tuple[Act, ...]:
     """The one that was asked for first, then the clearest."""
-    reading = task.reading
-    margins = {act: float(reading.chances[act][post]) / reading.model.thresholds[act] for act in ACTS}
-    margins["answer"] = max(margins["answer"], float(task.outcomes.confirmed[post])) * answers_question(
-        task, post
-    )
-    if margins["action"] >= 1 and task.window.cues["commitment"][post] > task.window.cues["decision"][post]:
-        margins["action"] += margins["decision"]  # "I'll do it" settles something too, but is a task first
-    held = [act for act in ACTS if margins[act] >= 1]
-    return tuple(sorted(held, key=lambda act: (act != task.options.only, -margins[act])))
+    reading, cues = task.reading, task.window.cues
+    chances = {act: float(reading.chances[act][post]) for act in ACTS}
+    chances["answer"] = max(float(reading.answers.chances[post]), float(task.outcomes.confirmed[post]))
+    chances["open"] = float(reading.still_open[post])
+    if reading.has("action")[post] and cues["commitment"][post] > cues["decision"][post]:
+        chances["action"] += 1  # "I'll do it" settles something too, but is a task first
+    held = [act for act in ACTS if chances[act] >= _SURE_LABEL or act == task.options.only]
+    chances["decision"] += cues["declares"][post]
+    return tuple(sorted(held, key=lambda act: (act != task.options.only, -chances[act])))
 
 
 def _quote(task: Task, post: int, role: Role, limit: int) -> Quote:
@@ -82,14 +84,15 @@ def _asks(task: Task) -> Mask:
 def _unanswered(task: Task, shown: set[int]) -> list[int]:
     """The weightiest open questions that make sense alone, and repeat nothing shown."""
     reading, words = task.reading, task.window.words
-    waiting = reading.has("open") & task.eligible & (np.diff(words.content.indptr) > 0)
+    chances = reading.still_open
+    is_follow_up = reading.links.parents != np.arange(len(words))
+    stands_alone = np.diff(words.content.indptr) >= np.where(is_follow_up, _FOLLOW_UP_WORDS, 1)
+    waiting = (chances >= _SURE_LABEL) & task.eligible & stands_alone
     waiting &= _asks(task) & (task.window.cues["leisure"] + task.window.cues["leaning"] == 0)
     if task.copies is not None:
         waiting &= task.copies == 1
     waiting[list(shown)] = False
-    candidates = best(
-        reading.chances["open"] * np.sqrt(reading.chances["pick"]), waiting, 4 * MOST_UNANSWERED
-    )
+    candidates = best(chances * np.sqrt(reading.chances["pick"]), waiting, 4 * MOST_UNANSWERED)
     posts = np.concatenate([sorted(shown)[:500], candidates])
     likest = np.tril(cosines(weighted(words, posts))).max(axis=1)
     repeats = likest[len(posts) - len(candidates) :] >= ALIKE

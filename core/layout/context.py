@@ -9,7 +9,7 @@ from core.text.words import Kind
 
 MOST_CONTEXT = 2
 _ONE_THOUGHT_SECONDS = 180
-_SURE_LINK = 0.6
+_SURE_LINK, _LIKELY_ANSWER = 0.6, 0.3
 _STANDS_ALONE = 6  # subject words
 
 
@@ -26,7 +26,7 @@ def context_of(task: Task, pick: int, shown: set[int]) -> dict[int, Role]:
 def _wanted(task: Task, pick: int) -> Iterator[tuple[int, Role]]:
     """Most needed first."""
     reading, window = task.reading, task.window
-    question, parent = int(reading.questions[pick]), int(reading.links.parents[pick])
+    question, parent = int(reading.answers.questions[pick]), int(reading.links.parents[pick])
     root = int(reading.links.conversations[pick])
     leans = _leans(task, pick)
     if answers_question(task, pick):
@@ -47,10 +47,8 @@ def _wanted(task: Task, pick: int) -> Iterator[tuple[int, Role]]:
 
 def answers_question(task: Task, post: int) -> bool:
     """A post that cannot stand alone gets the benefit of the doubt."""
-    reading = task.reading
-    least = reading.model.thresholds["answer"] * (0.5 if _leans(task, post) else 0.9)
-    likely = reading.chances["answer"][post] >= least or task.outcomes.confirmed[post]
-    return bool(likely and reading.questions[post] != NONE)
+    least = _LIKELY_ANSWER * (0.5 if _leans(task, post) else 1)
+    return bool(task.reading.answers.chances[post] >= least or task.outcomes.confirmed[post])
 
 
 def _leans(task: Task, post: int) -> bool:
@@ -58,9 +56,10 @@ def _leans(task: Task, post: int) -> bool:
 
 
 def _best_answer(task: Task, question: int) -> list[int]:
-    chances = task.reading.chances["answer"] + task.outcomes.confirmed
-    answers = (task.reading.questions == question) & ~task.outcomes.refuted
-    return [post for post in best(chances, answers, 1).tolist() if answers_question(task, post)]
+    questions, chances = task.reading.answers
+    chances = chances + task.outcomes.confirmed
+    answers = (questions == question) & ~task.outcomes.refuted & (chances >= _LIKELY_ANSWER)
+    return list(best(chances, answers, 1).tolist())
 
 
 def _same_thought(task: Task, pick: int, leans: bool) -> Iterator[int]:

@@ -15,6 +15,7 @@ from core.weights import Arrays, load_arrays, save_arrays
 HEADS = ("pick", "decision", "action", "open", "answer", "question")
 ACTS: tuple[Act, ...] = ("decision", "open", "answer", "action")  # the first that a post has labels it
 _NAME = "coverage"
+_NETWORKS = ("linker", "scorer", "matcher", "reversal")
 
 
 @dataclass(frozen=True)
@@ -24,13 +25,14 @@ class Model:
     lexicon: Lexicon
     linker: Network
     scorer: Network
+    matcher: Network  # of answers with questions
     reversal: Network
     measures: list[str]  # the scorer's inputs, in order
     thresholds: dict[str, float]  # the chance from which a post counts as having each of HEADS
     curves: Curves
 
     def save(self, folder: Path) -> None:
-        networks = {"linker": self.linker, "scorer": self.scorer, "reversal": self.reversal}
+        networks = {name: getattr(self, name) for name in _NETWORKS}
         save_arrays(
             folder,
             _NAME,
@@ -63,6 +65,7 @@ def load_model(folder: Path | None = None) -> Model:
         ),
         _network(arrays, "linker"),
         _network(arrays, "scorer"),
+        _network(arrays, "matcher"),
         _network(arrays, "reversal"),
         arrays.strings("measures"),
         dict(zip(HEADS, arrays["thresholds"].tolist(), strict=True)),

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import NONE, Floats, Ints, Mask, sigmoid
+from core.arrays import Floats, Mask, sigmoid
+from core.conversations.answers import Answers, match_answers
 from core.conversations.linker import Links, link
 from core.conversations.pairs import Pairs
 from core.errors import MatomeError
@@ -15,8 +16,6 @@ from core.scoring.network import Network
 from core.scoring.signals import Columns, signals
 from core.scoring.structure import structure
 from core.window import Window
-
-_STEPS_TO_QUESTION = 8
 
 
 @dataclass(frozen=True)
@@ -33,19 +32,13 @@ class Reading:
         return self.chances[head] >= self.model.thresholds[head]
 
     @cached_property
-    def questions(self) -> Ints:
-        """The question that each post would answer: the likeliest by someone else up its chain, or NONE."""
-        speakers, chance = self.window.speakers, self.chances["question"]
-        ancestor: Ints = np.arange(len(speakers))
-        found, score = (
-            np.full(len(speakers), NONE),
-            np.full(len(speakers), self.model.thresholds["question"] / 4),
-        )
-        for step in range(_STEPS_TO_QUESTION):
-            ancestor = self.links.parents[ancestor]
-            its_score = chance[ancestor] * (speakers[ancestor] != speakers) * 0.8**step
-            found, score = np.where(its_score > score, ancestor, found), np.maximum(its_score, score)
-        return found
+    def answers(self) -> Answers:
+        return match_answers(self.window, self.links, self.chances, self.model.matcher)
+
+    @cached_property
+    def still_open(self) -> Floats:
+        """The chance of being an open question, in the light of the answers that were matched to it."""
+        return self.chances["open"] * (1 - self.answers.received())
 
 
 def read(window: Window, model: Model) -> Reading:

@@ -8,7 +8,8 @@ import re
 
 import numpy as np
 
-from core.arrays import NONE, Floats, following, local_mean, previous, roots
+from core.arrays import NONE, Floats, Ints, following, local_mean, previous, roots
+from core.text.grammar import PartOfSpeech
 from core.text.uses import NEIGHBOURHOOD
 from core.text.words import Kind
 from core.window import Window
@@ -25,7 +26,9 @@ _LINK_KINDS = {
 def signals(window: Window) -> Columns:
     """Named measures of each post, all of the order of one."""
     cues = {f"cue_{name}": np.sqrt(counts.clip(0, 4)) for name, counts in window.cues.items()}
-    columns = _shape(window) | cues | _reception(window) | _rhythm(window) | _vocabulary(window)
+    columns = (
+        _shape(window) | _grammar(window) | cues | _reception(window) | _rhythm(window) | _vocabulary(window)
+    )
     for name in ("size", "subject_words", "reactions", "taken_up"):
         columns[f"{name}_standing"] = standing(columns[name])
     columns["usual_size"] = local_mean(columns["size"], NEIGHBOURHOOD)
@@ -79,6 +82,28 @@ def _shape(window: Window) -> Columns:
             "chinese": np.array([language == "zh" for language in words.languages]),
         }
     )
+
+
+def _grammar(window: Window) -> Columns:
+    """How often a post uses each part of speech, and which it starts and ends with."""
+    words, size, kinds = window.words, len(window), len(PartOfSpeech)
+    tagged = np.flatnonzero(words.parts_of_speech)
+    post, part = words.rows[tagged], words.parts_of_speech[tagged].astype(np.int64)
+
+    def counts(uses: Ints | slice) -> Ints:
+        return np.bincount(part[uses] * size + post[uses], minlength=kinds * size).reshape(kinds, size)
+
+    tables = {
+        "has": np.log1p(counts(slice(None)), dtype=np.float32),
+        "starts_with": counts(np.flatnonzero(np.diff(post, prepend=NONE))),
+        "ends_with": counts(np.flatnonzero(np.diff(post, append=NONE))),
+    }
+    return {
+        f"{place}_{each.name.lower()}": table[each]
+        for place, table in tables.items()
+        for each in PartOfSpeech
+        if each
+    }
 
 
 def _reception(window: Window) -> Columns:

@@ -21,6 +21,11 @@ class Morpheme(NamedTuple):
     def read(cls, token: str) -> "Morpheme":
         return cls(*token.split(_FIELD))
 
+    @staticmethod
+    def is_in(token: str) -> bool:
+        """Whether a token came from `japanese`, and not from a stretch of another script."""
+        return _FIELD in token[1:]
+
 
 def japanese(text: str) -> list[str]:
     """Split text into tokens for `Morpheme.read`. Equal words give equal tokens, so each is read once."""

@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from core.arrays import Ints, Mask
 from core.text import segmenters
 from core.text.cleaning import CODE_MARK, QUOTE_MARK, URL_MARK
+from core.text.grammar import PartOfSpeech, japanese_part_of_speech
 from core.text.stopwords import STOPWORDS
 
 _KANA = "\u3041-\u3096\u30a1-\u30fa"
@@ -58,6 +59,7 @@ _MARKS: dict[str, Term] = {
     "\n": ("<line>", Kind.LINE),
     "@": ("<mention>", Kind.MENTION),
 }
+_PARTS_OF_SPEECH = len(PartOfSpeech)
 _STEMMER = Stemmer.Stemmer("english", 0)
 
 
@@ -68,6 +70,7 @@ class Words:
     terms: list[str]
     kinds: Ints  # of each term
     ids: Ints
+    parts_of_speech: Ints  # of each item of `ids`: a PartOfSpeech
     offsets: Ints
     spaced: list[str]  # each text folded, with a space between its chunks, for finding phrases
     languages: list[str]  # of each text: "ja", "zh", or "" for a script with spaces
@@ -82,15 +85,17 @@ class Words:
         """The texts so many at a time, for work whose arrays would outgrow the processor's cache."""
         for start in range(0, len(self), size):
             texts, offsets = slice(start, start + size), self.offsets[start : start + size + 1]
-            ids = self.ids[offsets[0] : offsets[-1]]
-            yield Words(
-                self.terms, self.kinds, ids, offsets - offsets[0], self.spaced[texts], self.languages[texts]
-            )
+            uses = slice(offsets[0], offsets[-1])
+            yield self._part(uses, offsets - offsets[0], self.spaced[texts], self.languages[texts])
 
     def subset(self, kept: Mask) -> "Words":
         offsets = np.concatenate([[0], np.cumsum(np.diff(self.offsets)[kept])])
         lines, languages = list(compress(self.spaced, kept)), list(compress(self.languages, kept))
-        return Words(self.terms, self.kinds, self.ids[kept[self.rows]], offsets, lines, languages)
+        return self._part(kept[self.rows], offsets, lines, languages)
+
+    def _part(self, uses: slice | Mask, offsets: Ints, lines: list[str], languages: list[str]) -> "Words":
+        ids, parts_of_speech = self.ids[uses], self.parts_of_speech[uses]
+        return Words(self.terms, self.kinds, ids, parts_of_speech, offsets, lines, languages)
 
     @property
     def cjk_language(self) -> str:
@@ -132,34 +137,40 @@ def split_words(texts: Sequence[str], language: str | None = None) -> Words:
     folded = [fold(text) for text in texts]
     languages = _languages(folded, language)
     numbers: dict[Term, int] = {}
-    plain = _Numbering(numbers, _plain_term)
     readers = {
-        "": plain,
-        "ja": _Numbering(numbers, _japanese_term),
+        "": _Numbering(numbers, _plain_term),
+        "ja": _Numbering(numbers, _japanese_term, japanese_part_of_speech),
         "zh": _Numbering(numbers, _chinese_term),
     }
-    ids: list[int] = []
+    codes: list[int] = []
     offsets, lines = [0], []
     for text, its_language in zip(folded, languages, strict=True):
         chunks = CHUNK.findall(text)
         lines.append(" ".join(chunks))
         tokens = _segmented(chunks, its_language) if its_language else chunks
-        ids += map(readers[its_language].__getitem__, tokens)
-        offsets.append(len(ids))
+        codes += map(readers[its_language].__getitem__, tokens)
+        offsets.append(len(codes))
+    ids, parts_of_speech = np.divmod(np.array(codes, dtype=np.int64), _PARTS_OF_SPEECH)
     kinds = np.array([kind for _, kind in numbers], dtype=np.int64)
     terms = [term for term, _ in numbers]
-    return Words(terms, kinds, np.array(ids, dtype=np.int64), np.array(offsets), lines, languages)
+    return Words(terms, kinds, ids, parts_of_speech.astype(np.int8), np.array(offsets), lines, languages)
 
 
 class _Numbering(dict[str, int]):
-    """Token to term number. Only a token's first use runs Python code."""
+    """Token to its term's number and part of speech, packed. Only a token's first use runs Python code."""
 
-    def __init__(self, numbers: dict[Term, int], read: Callable[[str], Term]) -> None:
-        self._numbers, self._read = numbers, read
+    def __init__(
+        self,
+        numbers: dict[Term, int],
+        read: Callable[[str], Term],
+        tag: Callable[[str], PartOfSpeech] = lambda _: PartOfSpeech.OTHER,
+    ) -> None:
+        self._numbers, self._read, self._tag = numbers, read, tag
 
     def __missing__(self, token: str) -> int:
-        self[token] = number = self._numbers.setdefault(self._read(token), len(self._numbers))
-        return number
+        number = self._numbers.setdefault(self._read(token), len(self._numbers))
+        self[token] = code = number * _PARTS_OF_SPEECH + self._tag(token)
+        return code
 
 
 def _languages(texts: list[str], hint: str | None) -> list[str]:

@@ -18,7 +18,7 @@ from core.scoring.reading import measure, stack
 from core.scoring.signals import signals
 from core.scoring.training.examples import FOLDS, Example
 from core.scoring.training.links import fit_linker
-from core.scoring.training.reversals import fit_reversal
+from core.scoring.training.relations import fit_matcher, fit_reversal
 from core.scoring.training.scorer import averaged, fit_scorer
 from core.scoring.training.tuning import HeldOut, fit_curves, fit_thresholds
 from core.scoring.training.variants import variants
@@ -66,8 +66,10 @@ def fit_model(threads: Sequence[Labelled], epochs: int | None = None) -> Fit:
         fit_scorer(table.inputs, table.targets, _outside(table, fold), epochs or EPOCHS, seed=fold)
         for fold in range(FOLDS)
     ]
-    model = Model(lexicon, linker, averaged(scorers), Network([]), table.measures, {}, Curves())
-    model = replace(model, thresholds=fit_thresholds(_held_out(chats, model, lexicons, scorers)))
+    unfitted = Network([])
+    model = Model(lexicon, linker, averaged(scorers), unfitted, unfitted, table.measures, {}, Curves())
+    held_out = _held_out(chats, model, lexicons, scorers)
+    model = replace(model, thresholds=fit_thresholds(held_out), matcher=fit_matcher(held_out))
     model = replace(model, reversal=fit_reversal(_held_out(chats, model, lexicons, scorers)))
     held_out = _held_out(chats, model, lexicons, scorers)
     return Fit(replace(model, curves=fit_curves(held_out)), held_out)

@@ -66,3 +66,10 @@ def test_the_confirmed_answer_is_shown_with_its_question(script):
     digest = digest_of(chat(script))
     assert shown(digest) == ["1", "4"]
     assert [quote.role for quote in digest.quotes()] == ["question", "answer"]
+
+
+@pytest.mark.parametrize("options", [{"about": "release Wednesday merged"}, {"posts": 7}, {"author": "ana"}])
+def test_no_option_brings_a_reversed_decision_back(options):
+    digest = digest_of(chat(REVERSED[0], minutes=25), **options)
+    assert "6" in picked(digest)
+    assert "1" not in shown(digest)

@@ -1,5 +1,7 @@
+import numpy as np
 import pytest
 
+from core.text.grammar import PartOfSpeech
 from core.text.phrases import count_cues
 from core.text.segmenters import Morpheme, japanese
 from core.text.words import split_words
@@ -36,3 +38,13 @@ def test_a_cue_is_a_whole_word_and_belongs_to_its_own_message():
 def test_a_run_too_long_to_segment_at_once_loses_nothing():
     text = "ア" * 1200 + "木曜日です"
     assert "".join(Morpheme.read(token).surface for token in japanese(text)) == text
+
+
+def test_japanese_words_keep_their_part_of_speech_in_each_use():
+    words = split_words(["ship it", "東京に行きますね", "出来たが|遅い"]).subset(
+        np.array([False, True, True])
+    )
+    assert [PartOfSpeech(part).name for part in words.parts_of_speech] == [
+        *("PROPER_NOUN", "CASE_PARTICLE", "VERB", "AUXILIARY", "FINAL_PARTICLE"),
+        *("VERB", "AUXILIARY", "CONJUNCTIVE_PARTICLE", "OTHER", "ADJECTIVE"),
+    ]
