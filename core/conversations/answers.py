@@ -20,7 +20,7 @@ from core.scoring.network import Network
 from core.window import Window
 
 _FAINT = 0.02  # a chance that is not worth following up
-_STEPS, _FADING = 6, 0.8  # up the chain of links
+_STEPS, _FADING = 5, 0.8  # up the chain of links
 _RECENT_QUESTIONS = 3
 
 
@@ -56,7 +56,7 @@ def match_answers(window: Window, links: Links, chances: dict[str, Floats], matc
 
 def exchanges(window: Window, links: Links, chances: dict[str, Floats]) -> Exchanges:
     asks, speakers, conversations = chances["question"], window.speakers, links.conversations
-    answer, question, descent = _candidates(window, links, asks)
+    answer, question, descent = _candidates(window, links, chances)
     posts, rows = np.unique([answer, question], return_inverse=True)
     words = weighted(window.words, posts)
     first, second = rows.reshape(2, -1)
@@ -93,9 +93,9 @@ def exchanges(window: Window, links: Links, chances: dict[str, Floats]) -> Excha
     return Exchanges(answer, question, np.array(measures, dtype=np.float32).T)
 
 
-def _candidates(window: Window, links: Links, asks: Floats) -> tuple[Ints, Ints, Floats]:
+def _candidates(window: Window, links: Links, chances: dict[str, Floats]) -> tuple[Ints, Ints, Floats]:
     """The questions up each post's chains of links and the latest few, and how surely links lead there."""
-    size = len(window)
+    size, asks = len(window), chances["question"]
     post, slot = np.nonzero(links.chances > _FAINT)
     parent = links.candidates[post, slot]
     steps = csr_array((links.chances[post, slot] * (parent != post), (post, parent)), shape=(size, size))
@@ -110,4 +110,5 @@ def _candidates(window: Window, links: Links, asks: Floats) -> tuple[Ints, Ints,
         descent + csr_array((np.full(len(post), 1e-6), (post, recent[post, slot])), (size, size))
     ).tocoo()
     kept = window.channels[pairs.row] == window.channels[pairs.col]
+    kept &= chances["answer"][pairs.row] > _FAINT / 2
     return pairs.row[kept].astype(np.int64), pairs.col[kept].astype(np.int64), pairs.data[kept]

@@ -30,9 +30,12 @@ def greedy(program: Program, penalties: Floats | None = None) -> Incumbent:
     heapq.heapify(queue)
     picks: list[int] = []
     objective = 0.0
-    cheapest = program.usage[program.usage_limit == 0].min(initial=math.inf)
+    costs = program.usage[program.usage_limit == 0]
+    cheapest = costs.min(initial=math.inf)
     while queue and len(picks) < program.most and room[0] >= cheapest:
         post = heapq.heappop(queue)[1]
+        if costs[post] > room[0]:
+            continue
         concepts = program.concepts_of(post)
         gain = float(program.values[post] + uncovered[concepts].sum())
         if queue and (entry := (float(penalties[post]) - gain, post)) > queue[0]:

@@ -45,8 +45,5 @@ _UNIDIC = {
 }
 
 
-def japanese_part_of_speech(token: str) -> PartOfSpeech:
-    if not Morpheme.is_in(token):
-        return PartOfSpeech.OTHER
-    word = Morpheme.read(token)
+def part_of_speech(word: Morpheme) -> PartOfSpeech:
     return _UNIDIC.get(word.subpart) or _UNIDIC.get(word.part, PartOfSpeech.OTHER)

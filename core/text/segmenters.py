@@ -21,14 +21,11 @@ class Morpheme(NamedTuple):
     def read(cls, token: str) -> "Morpheme":
         return cls(*token.split(_FIELD))
 
-    @staticmethod
-    def is_in(token: str) -> bool:
-        """Whether a token came from `japanese`, and not from a stretch of another script."""
-        return _FIELD in token[1:]
-
 
 def japanese(text: str) -> list[str]:
     """Split text into tokens for `Morpheme.read`. Equal words give equal tokens, so each is read once."""
+    if len(text) <= _LONGEST_RUN:
+        return _mecab()(text).split("\n")
     runs = (text[start : start + _LONGEST_RUN] for start in range(0, len(text), _LONGEST_RUN))
     return "\n".join(map(_mecab(), runs)).split("\n")
 

@@ -15,7 +15,7 @@ from scipy.sparse import csr_array
 from core.arrays import Ints, Mask
 from core.text import segmenters
 from core.text.cleaning import CODE_MARK, QUOTE_MARK, URL_MARK
-from core.text.grammar import PartOfSpeech, japanese_part_of_speech
+from core.text.grammar import PartOfSpeech, part_of_speech
 from core.text.stopwords import STOPWORDS
 
 _KANA = "\u3041-\u3096\u30a1-\u30fa"
@@ -138,9 +138,9 @@ def split_words(texts: Sequence[str], language: str | None = None) -> Words:
     languages = _languages(folded, language)
     numbers: dict[Term, int] = {}
     readers = {
-        "": _Numbering(numbers, _plain_term),
-        "ja": _Numbering(numbers, _japanese_term, japanese_part_of_speech),
-        "zh": _Numbering(numbers, _chinese_term),
+        "": _Numbering(numbers, lambda token: (_plain_term(token), PartOfSpeech.OTHER)),
+        "ja": _Numbering(numbers, _japanese_term),
+        "zh": _Numbering(numbers, lambda token: (_chinese_term(token), PartOfSpeech.OTHER)),
     }
     codes: list[int] = []
     offsets, lines = [0], []
@@ -159,17 +159,12 @@ def split_words(texts: Sequence[str], language: str | None = None) -> Words:
 class _Numbering(dict[str, int]):
     """Token to its term's number and part of speech, packed. Only a token's first use runs Python code."""
 
-    def __init__(
-        self,
-        numbers: dict[Term, int],
-        read: Callable[[str], Term],
-        tag: Callable[[str], PartOfSpeech] = lambda _: PartOfSpeech.OTHER,
-    ) -> None:
-        self._numbers, self._read, self._tag = numbers, read, tag
+    def __init__(self, numbers: dict[Term, int], read: Callable[[str], tuple[Term, PartOfSpeech]]) -> None:
+        self._numbers, self._read = numbers, read
 
     def __missing__(self, token: str) -> int:
-        number = self._numbers.setdefault(self._read(token), len(self._numbers))
-        self[token] = code = number * _PARTS_OF_SPEECH + self._tag(token)
+        term, part = self._read(token)
+        self[token] = code = self._numbers.setdefault(term, len(self._numbers)) * _PARTS_OF_SPEECH + part
         return code
 
 
@@ -213,15 +208,15 @@ def _plain_term(token: str) -> Term:
     return token, Kind.IDENTIFIER if any(map(str.isalpha, token)) else Kind.NUMBER
 
 
-def _japanese_term(token: str) -> Term:
+def _japanese_term(token: str) -> tuple[Term, PartOfSpeech]:
     if not HAS_CJK(token):
-        return _plain_term(token)
+        return _plain_term(token), PartOfSpeech.OTHER
     word = segmenters.Morpheme.read(token)
     if word.part not in ("名詞", "動詞", "形容詞", "形状詞"):
         # The ending carries the act: しましょう proposes, しました reports.
-        return word.surface, Kind.FUNCTION
+        return (word.surface, Kind.FUNCTION), part_of_speech(word)
     says_little = word.lemma in STOPWORDS or word.subpart in ("非自立可能", "助動詞語幹", "数詞")
-    return word.lemma or word.surface, Kind.FUNCTION if says_little else Kind.CONTENT
+    return (word.lemma or word.surface, Kind.FUNCTION if says_little else Kind.CONTENT), part_of_speech(word)
 
 
 def _chinese_term(token: str) -> Term:
