@@ -7,16 +7,18 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import fugashi
+import numpy as np
 
 from benchmarks.peers import sumy_picks
 from benchmarks.timing import TEXTS, Corpus, row, seconds, table
+from core.arrays import Floats
 from core.engine import summarize, warm_up
 from core.methods import load_method
 from core.options import Options
 from core.thread import Thread
 
 SIZES = (100, 1000, 3000, 10_000, 100_000)
-PEER_SIZES = SIZES[:3]
+PEERS, PEER_SIZES = ("TextRank", "Luhn"), SIZES[:3]
 START = 5000  # posts into each file; profiling used its beginning
 SUBJECTS = {"English": "macro", "Japanese": "旅行", "Chinese": "教育", "IRC, with times": "grub"}
 PLOT = Path(__file__).parents[1] / "docs" / "speed.png"
@@ -40,16 +42,12 @@ def main(data: Path) -> None:
             peak,
         )
 
-    peers: dict[str, Times] = {"TextRank": {}, "Luhn": {}}
-    table("3,000 posts", "Matome", *(f"sumy {peer}" for peer in peers))
+    table("3,000 posts", "Matome", *(f"sumy {peer}" for peer in PEERS))
     for name, corpus in corpora.items():
-        for peer, times_of_peer in peers.items():
-            times_of_peer[name] = {
-                size: seconds(partial(sumy_picks, peer, corpus.window(size, START).posts, 20), runs=1)
-                for size in PEER_SIZES
-            }
-        own, theirs = ours[name][3000], [each[name][3000] for each in peers.values()]
-        row(name, f"{own:.2f} s", *(f"{each:.2f} s ({each / own:.1f}×)" for each in theirs))
+        windows = [corpus.window(3000, start) for start in (START, 2 * START, 3 * START)]
+        own = np.array([_digest_seconds(window) for window in windows])
+        theirs = [np.array([_peer_seconds(peer, window) for window in windows]) for peer in PEERS]
+        row(name, f"{own.mean():.2f} s", *(_beside(each, own) for each in theirs))
 
     tagger, posts = fugashi.Tagger(), corpora["Japanese"].window(10_000, START).posts
     lemmas = seconds(lambda: [[word.feature.lemma for word in tagger(post.text)] for post in posts])
@@ -67,7 +65,17 @@ def main(data: Path) -> None:
             Options(posts=200),
         )
         row(name, *(f"{1000 * _digest_seconds(corpus.window(10_000, START), each):,.0f}" for each in asked))
-    _plot({f"Matome, {name}": times for name, times in ours.items()}, peers)
+    english = {size: corpora["English"].window(size, START) for size in PEER_SIZES}
+    _plot(ours, {peer: {size: _peer_seconds(peer, each) for size, each in english.items()} for peer in PEERS})
+
+
+def _peer_seconds(peer: str, thread: Thread) -> float:
+    return seconds(partial(sumy_picks, peer, thread.posts, 20), runs=1 if peer == "TextRank" else 3)
+
+
+def _beside(theirs: Floats, own: Floats) -> str:
+    ratios = theirs / own
+    return f"{theirs.mean():.2f} s: {theirs.sum() / own.sum():.1f}× ({ratios.min():.1f}–{ratios.max():.1f})"
 
 
 def _digest_seconds(thread: Thread, options: Options | None = None) -> float:
@@ -81,15 +89,14 @@ def _peak_megabytes(path: Path) -> int:
     return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024
 
 
-def _plot(ours: Times, peers: dict[str, Times]) -> None:
+def _plot(ours: Times, peers: Times) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
     for label, times in ours.items():
-        axes.loglog(list(times), list(times.values()), "o-", label=label)
-    for (peer, by_text), style in zip(peers.items(), ("s--", "^:"), strict=True):
-        times = by_text["English"]
+        axes.loglog(list(times), list(times.values()), "o-", label=f"Matome, {label}")
+    for (peer, times), style in zip(peers.items(), ("s--", "^:"), strict=True):
         axes.loglog(list(times), list(times.values()), style, color="grey", label=f"sumy {peer}, English")
     axes.set(xlabel="Posts", ylabel="Seconds, text in to digest out")
     axes.grid(alpha=0.3)
