@@ -71,7 +71,8 @@ class _Socket(SocketModeClient):
         """Return when the connection is lost, or Slack asks for a new one."""
         while not self._ended.is_set() and await self.is_connected():
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._ended.wait(), CHECK_SECONDS)
+                async with asyncio.timeout(CHECK_SECONDS):
+                    await self._ended.wait()
 
     async def _dispatch(self, _: AsyncBaseSocketModeClient, request: SocketModeRequest) -> None:
         response = await self._app.async_dispatch(AsyncBoltRequest(mode="socket_mode", body=request.payload))
@@ -119,7 +120,10 @@ class Connection:
         self._gap_reported &= bool(await self._open_sockets()) or self._is_refreshing()
         self._sockets.append(socket := _Socket(app, self._token, url))
         try:
-            await asyncio.wait_for(socket.connect(), CONNECT_SECONDS)  # type: ignore[no-untyped-call]
+            async with asyncio.timeout(
+                CONNECT_SECONDS
+            ):  # Python 3.11's `wait_for` can swallow a cancellation
+                await socket.connect()  # type: ignore[no-untyped-call]
         except TimeoutError:
             raise UnavailableError("the socket did not open") from None
         old_one_lasted = len(await self._open_sockets()) > 1
@@ -137,6 +141,6 @@ class Connection:
         return [each for each in self._sockets if await each.is_connected()]
 
     async def _close(self, keep: list[_Socket]) -> None:
-        closing, self._sockets = [each for each in self._sockets if each not in keep], keep
-        for socket in closing:
+        for socket in [each for each in self._sockets if each not in keep]:
             await socket.close()  # type: ignore[no-untyped-call]
+            self._sockets.remove(socket)  # only now, so that a stop meanwhile still closes it

@@ -1,11 +1,12 @@
 import asyncio
 import logging
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 
 from bot.events import Connected, Message
 from bot.slack import connection
+from bot.slack.adapter import SlackPlatform
 from tests.bot.slack.workspace import TEAM
 from tests.bot.waiting import until
 
@@ -123,3 +124,18 @@ async def test_a_socket_that_will_not_open_is_given_up_for_a_new_url(platform, s
     slack.cut_sockets()
     await until(lambda: len(inbox.of(Connected)) == 2)
     assert slack.calls["apps.connections.open"] >= 3
+
+
+async def test_a_stop_is_obeyed_at_any_moment_of_connecting_or_refreshing(slack, inbox):
+    for refreshing, turns in product([False, True], range(60)):
+        running = asyncio.create_task(SlackPlatform(slack.settings(), inbox).run())
+        if refreshing:
+            await slack.connected()
+            await slack.refresh_sockets()
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        running.cancel()
+        done, _ = await asyncio.wait([running], timeout=2)
+        running.cancel()
+        assert done, (refreshing, turns)
+        await until(lambda: not slack.sockets)
