@@ -192,6 +192,9 @@ async def _fetch_starters(runtime: Runtime, source: Source, most: int) -> dict[s
     if gone := [thread for thread, each in outcomes.items() if isinstance(each, GoneError)]:
         await runtime.store.write(erasure.erase_ids, place, gone, runtime.now(), final=False)
     starters = {thread: each for thread, each in outcomes.items() if isinstance(each, Message)}
+    if source.in_force.kept_out:  # a starter that was not seen may be theirs, and its words the title
+        for thread in source.unstored - starters.keys() - set(gone):
+            source.titles.pop(thread, None)
     for thread, whole in starters.items():
         starter = whole.without_forward() if whole.forwarded_from in source.in_force.kept_out else whole
         if starter.author_id in source.in_force.kept_out:

@@ -21,7 +21,7 @@ from bot.slack.blocks import BUTTON_ACTION, render
 from bot.slack.identity import Identity
 from bot.slack.markup import Json, unescape
 from bot.slack.messages import Messages, is_tombstone
-from bot.slack.payloads import time_of
+from bot.slack.payloads import read_message, time_of
 
 ANYTHING = re.compile("")
 NAME_LOOKUP_SECONDS = 2.0  # of the three that Slack waits for an acknowledgement
@@ -96,11 +96,10 @@ class Listeners:
         channel, payload = event["channel"], event.get("message") or event
         if deleted := event.get("deleted_ts") or (is_tombstone(payload) and payload["ts"]):
             return Deleted(self._me.place(channel), (deleted,))
-        previous = event.get("previous_message") or payload
-        if "edited" not in payload and any(
-            payload.get(key) != previous.get(key) for key in ("text", "blocks")
-        ):
-            payload = {**payload, "edited": {"ts": event["ts"]}}  # an app's changes are not marked as edits
+        previous = event.get("previous_message")
+        # Slack's own mark is in whole seconds, and an app's change or a deleted file leaves none.
+        if previous and _words(previous) != _words(payload):
+            payload = {**payload, "edited": {"ts": event["ts"]}}
         try:
             async with asyncio.timeout(NAME_LOOKUP_SECONDS):
                 return (await self._messages.translate(channel, [payload]))[0]
@@ -210,3 +209,9 @@ class Listeners:
         await self._api.send(
             "chat.postEphemeral", channel=place.channel, thread_ts=thread, user=person, **render(reply)
         )
+
+
+def _words(message: Json) -> tuple[str, tuple[str, ...]]:
+    """What a message says, and so not its links' previews."""
+    read = read_message(message, {})
+    return read.text, read.named

@@ -104,7 +104,7 @@ class Messages:
             place=self._me.place(channel, read.thread_ts),
             id=read.ts,
             time=read.time,
-            edited=time_of(edit["ts"]) if edit else None,
+            edited=max(time_of(edit["ts"]), read.time) if edit else None,
             text=read.text,
             author_id=read.author_id,
             author=read.author,

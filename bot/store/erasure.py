@@ -97,7 +97,8 @@ def forget_person(connection: Connection, place: Place, person: str) -> None:
     titled = select(threads.c.thread).where(
         within(threads, place),
         threads.c.text_id.is_not(None),
-        started.where(messages.c.id == threads.c.thread).correlate(threads).exists(),
+        (threads.c.titled_by == person)
+        | started.where(messages.c.id == threads.c.thread).correlate(threads).exists(),
     )
     theirs = (quotes.c.author_id == person) | (quotes.c.forwarded_from == person)
     mark_changed(connection, within(quotes, place), theirs | quotes.c.thread.in_(titled))

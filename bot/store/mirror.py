@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from typing import Any, TypeVar
 
@@ -16,6 +16,8 @@ from bot.store.erasure import CHUNK, Moment, erase_ids, erase_place, is_supersed
 from bot.store.gate import Gate
 from bot.store.tables import EPOCH, bodies, messages, quotes, reactions, threads, within
 from core.text.secrets import redact
+
+CLOCK_SKEW = timedelta(minutes=5)  # at most, between this machine and the platform
 
 E = TypeVar("E", Message, Reacted, Renamed)
 Row = dict[str, Any]
@@ -71,12 +73,9 @@ def _save(
             if post.edited and not read_at:  # no longer stored, but perhaps still quoted
                 changed.add(key)
             continue
-        if (
-            post.title
-            and place.thread
-            and gate.admits(place, "", post.title_author or post.author_id, learned)
-        ):
-            titles.append(Renamed(place, post.title, learned))
+        opener = post.title_author or post.author_id
+        if post.title and place.thread and gate.admits(place, "", opener, learned):
+            titles.append(Renamed(place, post.title, learned, opener))
         if gate.admits(place, post.id, post.author_id, learned):
             row = _merge(rows.get(key) or stored.get(key), _row(post, moment.now, read_at))
             is_barred = row["forwarded"] and gate.excludes(place.channel, row["forwarded_from"])
@@ -126,6 +125,10 @@ def _row(post: Message, now: datetime, read_at: datetime | None) -> Row:
 def _merge(old: Row | None, new: Row) -> Row:
     if old is None:
         return new
+    if (
+        new["counted_at"] > old["version"] + CLOCK_SKEW
+    ):  # history is right, even of a change that it leaves undated
+        new = {**new, "version": max(new["version"], old["version"])}
 
     def rank(row: Row) -> tuple[object, ...]:
         # A link preview or an embed arrives without a new version: then history is right, or else the longer.
@@ -158,7 +161,12 @@ def _retitle(connection: Connection, workspace: str, renamings: list[Renamed]) -
         key, title = (event.place.channel, event.place.thread), storable(event.title)
         old = rows.get(key) or stored.get(key)
         if not old or (event.at, title) > (old["titled_at"], old["text"]):
-            rows[key] = {**structs.asdict(event.place), "titled_at": event.at, "text": title}
+            rows[key] = {
+                **structs.asdict(event.place),
+                "titled_at": event.at,
+                "titled_by": event.author,
+                "text": title,
+            }
     # Written anew even if it is the same: a text that outlived retention would keep later space from reuse.
     _put(connection, threads, rows, stored, set(rows))
     renamed = {

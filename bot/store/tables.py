@@ -104,6 +104,7 @@ threads = Table(
     metadata,
     *_key("workspace", "thread", "channel"),
     Column("text_id", BigInteger),  # its title
+    Column("titled_by", Text, nullable=False, server_default=""),  # whoever opened it
     Column("titled_at", Instant, nullable=False, server_default="0"),
     Column("read_at", Instant, nullable=False, server_default="0"),  # when its last whole reading began
 )

@@ -169,6 +169,7 @@ def upgrade() -> None:
         sa.Column("thread", sa.Text(), nullable=False),
         sa.Column("channel", sa.Text(), nullable=False),
         sa.Column("text_id", sa.BigInteger()),
+        sa.Column("titled_by", sa.Text(), server_default="", nullable=False),
         sa.Column("titled_at", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("read_at", sa.BigInteger(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("workspace", "thread", "channel"),

@@ -294,6 +294,33 @@ async def test_the_title_of_a_forum_post_stays_out_with_its_author(chat, ben):
     assert b"Osaka" not in chat.on_disk()
 
 
+async def test_a_title_goes_with_whoever_opened_the_thread_under_anothers_message(chat, ben, ops):
+    aiko = chat.person("aiko")
+    starter = chat.say(ops, ben, "Who takes the rota?")
+    chat.say(ops, aiko, "Not me.", thread=starter)
+    chat.backend.edit_channel(int(starter.id), {"name": "Leaving the Osaka team"})
+    chat.say(ops, ben, "We decided that I take over the rota.", thread=starter)
+    await chat.start()
+    await chat.press(ops, ben, await chat.ask(ops, ben))
+    assert "Osaka" in chat.posted(ops)
+    await chat.ask(ops, aiko, "optout")
+    assert "Osaka" not in chat.posted(ops)
+    await until(lambda: b"Osaka" not in chat.on_disk(), patience=5)
+
+
+async def test_a_title_is_not_shown_while_its_starter_may_be_by_somebody_who_opted_out(chat, ben, ops):
+    aiko = chat.person("aiko")
+    starter = chat.say(ops, aiko, "Leaving the Osaka team")
+    chat.say(ops, ben, "Sorry to hear it.", thread=starter)
+    chat.backend.edit_channel(int(starter.id), {"name": "Leaving the Osaka team"})
+    await chat.start()
+    await chat.ask(ops, aiko, "optout")
+    chat.say(ops, ben, "We decided that I take over the rota.", thread=starter)
+    assert "Osaka" not in await chat.ask(ops, ben)
+    chat.server.fail("GET", f"/channels/{ops}/messages/*", 503)
+    assert "Osaka" not in await chat.ask(ops, ben)
+
+
 @pytest.mark.parametrize("seed", range(3))
 async def test_events_in_any_order_and_number_give_the_same_store(chat, ben, ops, monkeypatch, seed):
     await chat.start()

@@ -84,6 +84,57 @@ async def test_events_in_any_order_and_number_give_the_same_store(chat, aiko):
         ], seed
 
 
+async def test_an_edit_within_a_second_of_the_last_version_counts(chat, release, aiko):
+    await chat.start()
+    second = int(chat.team.clock())
+    chat.team.clock = lambda: second + 0.5
+    said = chat.say(release, aiko, SECRET)
+    for text in ("never mind", "nothing"):
+        chat.edit(said, text)
+        assert await chat.stored(release) == {said.id: text}
+    async with chat.downtime():
+        missed = chat.say(release, aiko, SECRET)
+        chat.edit(missed, "oops")
+    chat.slack.send_event(
+        {
+            "type": "message",
+            "channel_type": "channel",
+            "channel": release,
+            "user": aiko,
+            "ts": missed.id,
+            "text": SECRET,
+        }
+    )
+    assert await chat.stored(release) == {said.id: "nothing", missed.id: "oops"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"files": [{"title": SECRET}]}, {"files": [{"mode": "tombstone"}]}),
+        ({"attachments": [{"is_share": True, "text": SECRET}]}, {"attachments": []}),
+        ({"attachments": [{"text": SECRET}]}, {"attachments": [{"text": "closed"}]}),
+    ],
+    ids=["file", "forward", "card"],
+)
+async def test_what_is_taken_out_of_a_message_without_an_edit_is_erased(chat, release, aiko, before, after):
+    said = chat.say(release, aiko, "", **before)
+    await chat.start()
+    assert b"Osaka" in chat.on_disk()
+    chat.team.change(release, said.id, **after)
+    await until(lambda: b"Osaka" not in chat.on_disk(), patience=2)
+
+
+async def test_an_unmarked_change_during_downtime_replaces_an_earlier_one(chat, release, aiko):
+    await chat.start()
+    chat.team.clock = ago(hours=1).timestamp
+    said = chat.say(release, aiko, "running")
+    chat.team.change(release, said.id, text=SECRET)
+    async with chat.downtime():
+        chat.team.change(release, said.id, text="done")
+    assert await chat.stored(release) == {said.id: "done"}
+
+
 async def test_a_mention_that_slack_sends_again_is_answered_once(chat, release, aiko):
     await chat.start()
     decision = chat.say(release, aiko, DECISION)

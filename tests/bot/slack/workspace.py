@@ -110,7 +110,8 @@ class Workspace:
 
     def edit(self, channel, ts, text):
         editor = self.channels[channel].messages[ts].get("user")
-        self.change(channel, ts, text=text, edited={"user": editor, "ts": self._stamp()})
+        second = f"{int(self.clock())}.000000"  # Slack keeps no more of an edit's time
+        self.change(channel, ts, text=text, edited={"user": editor, "ts": second})
         self._tell_if_mentioned(channel, self.channels[channel].messages[ts])
 
     def change(self, channel, ts, **fields):
