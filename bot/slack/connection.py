@@ -15,11 +15,14 @@ from slack_sdk.socket_mode.request import SocketModeRequest
 
 from bot.platform import PlatformError, RateLimitedError, UnavailableError
 from bot.slack.api import Api, ForbiddenError, TokenError, sdk_log
+from bot.slack.gaps import Gaps
 
 FIRST_PAUSE_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 120.0
 STEADY_SECONDS = 30.0  # a connection that lasts this long ends the back-off
 REFRESH_SECONDS = 30.0  # Slack resends an event after a minute, so a refresh this quick loses none
+REFRESH_REASONS = ("warning", "refresh_requested")
+LIMITED_SECONDS = 60.0  # for each minute in which Slack drops events, it says so once
 CONNECT_SECONDS = 10.0
 PING_SECONDS = 10.0
 CHECK_SECONDS = 1.0
@@ -47,38 +50,41 @@ class _Socket(SocketModeClient):
     The SDK would retry a spent URL at a fixed pace, and close the old socket before it opens the new.
     """
 
-    def __init__(self, app: AsyncApp, token: str, url: str) -> None:
+    def __init__(self, app: AsyncApp, token: str, url: str, gaps: Gaps) -> None:
         super().__init__(token, logger=sdk_log, web_client=app.client, ping_interval=PING_SECONDS)
         self.wss_uri = url
         self.socket_mode_request_listeners.append(self._dispatch)
         self._app = app
+        self._gaps = gaps
         self._ended = asyncio.Event()
         self.refresh_by = 0.0  # set once Slack has announced a refresh
 
     async def enqueue_message(self, message: str) -> None:
         """The queue is too late for this: Slack may close the socket straight after."""
-        if '"disconnect"' in message and json.loads(message).get("reason") in (
-            "warning",
-            "refresh_requested",
-        ):
+        if '"disconnect"' in message and json.loads(message).get("reason") in REFRESH_REASONS:
             self.refresh_by = time.monotonic() + REFRESH_SECONDS
         await super().enqueue_message(message)
 
     async def connect_to_new_endpoint(self, force: bool = False) -> None:
         self._ended.set()
 
-    async def serve(self) -> None:
+    async def serve(self, on_gap: Callable[[], Awaitable[None]]) -> None:
         """Return when the connection is lost, or Slack asks for a new one."""
         while not self._ended.is_set() and await self.is_connected():
+            await self._gaps.report(on_gap)
             with suppress(TimeoutError):
                 async with asyncio.timeout(CHECK_SECONDS):
                     await self._ended.wait()
 
     async def _dispatch(self, _: AsyncBaseSocketModeClient, request: SocketModeRequest) -> None:
+        if request.payload.get("type") == "app_rate_limited":
+            self._gaps.note(LIMITED_SECONDS)
         response = await self._app.async_dispatch(AsyncBoltRequest(mode="socket_mode", body=request.payload))
-        if response.status < 500:
-            with suppress(ConnectionError):  # Slack will send it again
-                await self.send_socket_mode_response({"envelope_id": request.envelope_id})
+        if response.status >= 500:
+            self._gaps.note()  # Slack will send it again, but only for five minutes
+            return
+        with suppress(ConnectionError):  # Slack will send it again
+            await self.send_socket_mode_response({"envelope_id": request.envelope_id})
 
 
 class Connection:
@@ -88,11 +94,11 @@ class Connection:
         self._api = api
         self._token = token
         self._sockets: list[_Socket] = []
-        self._gap_reported = False
+        self._gaps = Gaps()
         self._refresh_by = 0.0
 
     async def is_listening(self) -> bool:
-        return self._gap_reported and bool(await self._open_sockets())
+        return self._gaps.are_recorded and bool(await self._open_sockets())
 
     async def run(self, app: AsyncApp, on_gap: Callable[[], Awaitable[None]]) -> None:
         """Feed the app until cancelled. `on_gap` is awaited once connected, if events may have been lost."""
@@ -100,9 +106,9 @@ class Connection:
         try:
             while True:
                 try:
-                    socket = await self._open(app, on_gap)
+                    socket = await self._open(app)
                     opened = time.monotonic()
-                    await socket.serve()
+                    await socket.serve(on_gap)
                     self._refresh_by = socket.refresh_by
                     if time.monotonic() - opened < STEADY_SECONDS:
                         raise UnavailableError("the socket did not last")
@@ -115,27 +121,26 @@ class Connection:
         finally:
             await self._close(keep=[])
 
-    async def _open(self, app: AsyncApp, on_gap: Callable[[], Awaitable[None]]) -> _Socket:
+    async def _open(self, app: AsyncApp) -> _Socket:
         url = (await self._api.call("apps.connections.open", token=self._token))["url"]
-        self._gap_reported &= bool(await self._open_sockets()) or self._is_refreshing()
-        self._sockets.append(socket := _Socket(app, self._token, url))
+        earlier = await self._open_sockets()
+        await self._check_unbroken(earlier)
+        self._sockets.append(socket := _Socket(app, self._token, url, self._gaps))
         try:
-            async with asyncio.timeout(
-                CONNECT_SECONDS
-            ):  # Python 3.11's `wait_for` can swallow a cancellation
+            # Not `wait_for`, which on Python 3.11 can swallow a cancellation.
+            async with asyncio.timeout(CONNECT_SECONDS):
                 await socket.connect()  # type: ignore[no-untyped-call]
         except TimeoutError:
             raise UnavailableError("the socket did not open") from None
-        old_one_lasted = len(await self._open_sockets()) > 1
-        self._gap_reported &= old_one_lasted or self._is_refreshing()
-        if not self._gap_reported:
+        await self._check_unbroken(earlier)
+        if not self._gaps.are_recorded:
             log.info("Connected to Slack")
-            await on_gap()
-            self._gap_reported = True
         return socket
 
-    def _is_refreshing(self) -> bool:
-        return time.monotonic() < self._refresh_by
+    async def _check_unbroken(self, earlier: list[_Socket]) -> None:
+        """Note a gap, unless an earlier socket has lasted until now or Slack is only refreshing it."""
+        if set(earlier).isdisjoint(await self._open_sockets()) and time.monotonic() >= self._refresh_by:
+            self._gaps.note()
 
     async def _open_sockets(self) -> list[_Socket]:
         return [each for each in self._sockets if await each.is_connected()]

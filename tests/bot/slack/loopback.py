@@ -162,6 +162,11 @@ class LoopbackSlack:
             }
             self._queue(self._envelope("events_api", body | wrapping))
 
+    def limit_events(self):
+        """Say that events are being dropped, as Slack does above 30,000 an hour."""
+        body = {"type": "app_rate_limited", "team_id": TEAM, "minute_rate_limited": int(time.time())}
+        self._queue(self._envelope("events_api", body))
+
     def command(self, channel, user, text=""):
         place = {"team_id": TEAM, "channel_id": channel, "user_id": user}
         return self._interact("slash_commands", {"command": "/digest", "text": text, **place})

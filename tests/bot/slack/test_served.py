@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from bot.events import Place
+from bot.slack import connection
 from bot.store import messages
 from bot.wording import digest, service
 from tests.bot.scenarios.driver import ago
@@ -315,6 +316,31 @@ async def test_what_was_said_while_the_socket_was_down_is_read(chat, release, ai
     said = chat.say(release, aiko, DECISION)
     await until(lambda: DECISION.encode() in chat.on_disk())
     assert await chat.stored(release) == {said.id: DECISION}
+
+
+async def test_what_was_said_while_the_database_was_down_is_read(chat, release, aiko, monkeypatch, caplog):
+    async def fail(*_):
+        raise OSError
+
+    await chat.start()
+    with monkeypatch.context() as patch:
+        patch.setattr(chat.service.store, "record", fail)
+        chat.say(release, aiko, DECISION)
+        await until(lambda: "not stored" in caplog.text)
+        chat.slack.unacknowledged.clear()  # Slack gives up after five minutes
+        await until(lambda: "cannot be recorded" in caplog.text, patience=5)
+        assert not await chat.platform.is_listening()
+    await until(lambda: DECISION.encode() in chat.on_disk(), patience=5)
+
+
+async def test_events_that_slack_drops_for_their_number_are_read(chat, release, aiko, monkeypatch):
+    monkeypatch.setattr(connection, "LIMITED_SECONDS", 0.3)
+    await chat.start()
+    chat.slack.limit_events()
+    await chat.settle()
+    chat.slack.held = []
+    chat.say(release, aiko, DECISION)
+    await until(lambda: DECISION.encode() in chat.on_disk(), patience=5)
 
 
 async def test_an_answer_that_slack_finds_too_long_is_split(chat, release, aiko):
