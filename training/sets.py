@@ -27,6 +27,7 @@ WEIGHTS = {
     "irc_picks": 0.6,
     **dict.fromkeys(("work_en", "work_ja", "work_zh", "community_en"), 0.4),
     **dict.fromkeys(("work_en_2", "work_ja_2", "work_zh_2"), 0.6),
+    **dict.fromkeys(("turns_en", "turns_ja", "turns_zh"), 0.3),  # far richer in decisions than real chat
 }
 # A second reading of a window moves each post's `gold` this far, and never across the line of 0.5.
 _GRADES = {"picks": 0.45, "near": 0.22, "useful": 0.07}
