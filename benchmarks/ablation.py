@@ -12,7 +12,6 @@ import numpy as np
 
 from benchmarks.timing import row, table
 from core.arrays import NONE
-from core.conversations.reversals import reversed_by
 from core.coverage.curves import Curves
 from core.coverage.formulation import formulate
 from core.coverage.problem import CoverageProblem
@@ -85,7 +84,7 @@ def report(fit: Fit) -> None:
         labels = example.labelled.labels
         if any(label.reverses is not None for label in labels):
             replaced = [earlier for label in labels for earlier in label.reverses or ()]
-            found = np.flatnonzero(reversed_by(task.reading) != NONE)
+            found = np.flatnonzero(task.outcomes.reversed_by != NONE)
             counts.append(compare(found, np.isin([label.id for label in labels], replaced)))
     print("\nReversed decisions in the invented chats:", Score.of(*np.sum(counts, axis=0).tolist()))
 

@@ -66,7 +66,7 @@ def group_total(keys: Ints, values: Floats) -> Floats:
 
 def group_max(keys: Ints, values: Floats) -> Floats:
     """For each item, the greatest of all items with its key."""
-    greatest = np.full(keys.max() + 1, -np.inf, dtype=values.dtype)
+    greatest = np.full(keys.max(initial=0) + 1, -np.inf, dtype=values.dtype)
     np.maximum.at(greatest, keys, values)
     return greatest[keys]
 
@@ -90,6 +90,14 @@ def best(scores: Floats, among: Mask, count: int) -> Ints:
     """The `count` best-scored items among those marked, best first; the earlier wins a tie."""
     candidates = np.flatnonzero(among)
     return candidates[np.argsort(-scores[candidates], kind="stable")[:count]]
+
+
+def likeliest(items: Ints, others: Ints, chances: Floats, size: int) -> tuple[Ints, Floats]:
+    """For each of `size` items, the likeliest other that it is paired with (or NONE), and that chance."""
+    order = np.argsort(chances, kind="stable")  # the likeliest is written last
+    found, greatest = np.full(size, NONE), np.zeros(size)
+    found[items[order]], greatest[items[order]] = others[order], chances[order]
+    return found, greatest
 
 
 def sigmoid(logits: Floats) -> Floats:

@@ -11,6 +11,7 @@ from core.arrays import (
     Ints,
     earlier_marked,
     group_total,
+    likeliest,
     running_total,
     sigmoid,
 )
@@ -46,12 +47,8 @@ class Exchanges(NamedTuple):
 def match_answers(window: Window, links: Links, chances: dict[str, Floats], matcher: Network) -> Answers:
     pairs = exchanges(window, links, chances)
     likelihood = sigmoid(matcher(pairs.measures)[:, 0])
-    # The likeliest is written last.
-    order = np.argsort(likelihood, kind="stable")[np.count_nonzero(likelihood < _FAINT) :]
-    answers = Answers(np.full(len(window), NONE), np.zeros(len(window)))
-    answers.questions[pairs.answer[order]] = pairs.question[order]
-    answers.chances[pairs.answer[order]] = likelihood[order]
-    return answers
+    questions, greatest = likeliest(pairs.answer, pairs.question, likelihood, len(window))
+    return Answers(np.where(greatest < _FAINT, NONE, questions), greatest)
 
 
 def exchanges(window: Window, links: Links, chances: dict[str, Floats]) -> Exchanges:

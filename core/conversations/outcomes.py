@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import NONE, Ints, Mask, previous, take
-from core.conversations.reversals import reversed_by
+from core.conversations.reversals import find_reversals
 from core.scoring.reading import Reading
 
 _SHORT_VERDICT = 4  # subject words; a longer "that worked" says how, and is worth quoting
@@ -15,6 +15,7 @@ class Outcomes(NamedTuple):
     """Each has an item for each post."""
 
     reversed_by: Ints  # the later decision, or NONE
+    challenged_by: Ints  # the same, but where the reversal is only possible too
     confirmed: Mask  # an answer of which the asker said that it worked
     refuted: Mask  # an answer of which the asker said that it did not
     bare_verdict: Mask  # the asker saying so, and little else
@@ -25,7 +26,7 @@ class Outcomes(NamedTuple):
 
 
 def outcomes(reading: Reading) -> Outcomes:
-    return Outcomes(reversed_by(reading), *_verdicts(reading))
+    return Outcomes(*find_reversals(reading), *_verdicts(reading))
 
 
 def _verdicts(reading: Reading) -> tuple[Mask, Mask, Mask]:

@@ -2,23 +2,24 @@
 
 import numpy as np
 
-from core.arrays import NONE, Floats, Ints, previous, sigmoid, take
+from core.arrays import NONE, Floats, Ints, group_max, likeliest, previous, sigmoid, take
 from core.coverage.likeness import in_context, row_cosines, weighted
 from core.scoring.reading import Reading
+from core.text.words import Kind
 
 _EARLIER_DECISIONS = 10  # that each is compared with
-_LIKELY = 0.35
+# Hiding a decision that stands is worse than showing both forms of one that changed.
+_POSSIBLE, _LIKELY = 0.2, 0.5
 
 
-def reversed_by(reading: Reading) -> Ints:
-    """For each post, the later one that reverses it, or NONE."""
-    found = np.full(len(reading.window), NONE)
+def find_reversals(reading: Reading) -> tuple[Ints, Ints]:
+    """For each post, the later one that likely reverses it, and the one that possibly does; or NONE."""
     earlier, later = decision_pairs(reading)
-    if len(earlier):
-        chances = sigmoid(reading.model.reversal(pair_measures(reading, earlier, later))[:, 0])
-        likely = np.argsort(chances, kind="stable")[np.count_nonzero(chances < _LIKELY) :]
-        found[earlier[likely]] = later[likely]  # the likeliest is written last
-    return found
+    measures = pair_measures(reading, earlier, later)
+    found, chances = likeliest(
+        earlier, later, sigmoid(reading.model.reversal(measures)[:, 0]), len(reading.window)
+    )
+    return np.where(chances >= _LIKELY, found, NONE), np.where(chances >= _POSSIBLE, found, NONE)
 
 
 def decision_pairs(reading: Reading) -> tuple[Ints, Ints]:
@@ -43,14 +44,19 @@ def pair_measures(reading: Reading, earlier: Ints, later: Ints) -> Floats:
     wider_likeness = np.sqrt(row_cosines(around[first], around[second]))
     together = conversations[earlier] == conversations[later]
     relatedness = likeness + wider_likeness + 0.3 * together
-    closest = np.zeros(len(window))
-    np.maximum.at(closest, later, relatedness)
+    sizes = np.diff(window.words.content.indptr)
+    figures = window.words.counts(window.words.kinds == Kind.NUMBER)
     measures = [
         likeness,
         wider_likeness,
         together,
         relatedness == 0,
-        relatedness - closest[later],
+        relatedness - group_max(later, relatedness),
+        likeness == group_max(later, likeness),
+        np.log1p((own[first] * own[second] > 0).sum(axis=1)),
+        (figures[earlier] * figures[later]).sum(axis=1) > 0,
+        (figures[earlier].sum(axis=1) > 0) & (figures[later].sum(axis=1) > 0),
+        *(np.log1p(sizes[post]) for post in (earlier, later)),
         window.speakers[earlier] == window.speakers[later],
         later - earlier <= 3,
         np.log(later - earlier).clip(0, 4) / 2,

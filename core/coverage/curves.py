@@ -18,7 +18,7 @@ class Curves:
     window_rate: float = 0.0
     conversation_rate: float = 0.0
     posts_rate: float = 0.1  # picks for each post of the window
-    floor: float = 0.1  # the chance of being picked at which a post is worth nothing
+    floor: float = 0.15  # the chance of being picked at which a post is worth nothing
     word_weight: float = 0.1
     topic_weight: float = 0.1
 

@@ -49,8 +49,8 @@ def post_chances(task: Task) -> Floats:
     if task.relevance is not None:
         chances = np.sqrt(chances) * task.relevance**2
     # A reversal inherits the importance of what it reverses, however offhand its wording.
-    for earlier in np.flatnonzero(outcomes.reversed_by != NONE):
-        later = outcomes.reversed_by[earlier]
+    for earlier in np.flatnonzero(outcomes.challenged_by != NONE):
+        later = outcomes.challenged_by[earlier]
         chances[later] = max(chances[later], chances[earlier])
     chances[outcomes.misleading] = 0
     return chances

@@ -18,9 +18,10 @@ from core.scoring.training.examples import Example
 from core.task import Task
 
 _THRESHOLDS = np.linspace(0.1, 0.7, 61)
+_NOISE = 0.002  # in F: a constant moves from its starting value only for more than this
 _GRID = {
     "posts_rate": (0.09, 0.1, 0.11, 0.12),  # a digest is about one post in ten
-    "floor": (0.05, 0.1, 0.15),
+    "floor": (0.1, 0.15, 0.2),
     "word_weight": (0.02, 0.1, 0.3),
     "topic_weight": (0.02, 0.1, 0.3),
     "cost_base": (1, 3, 10, 30),
@@ -61,7 +62,11 @@ def fit_curves(held_out: Sequence[HeldOut]) -> Curves:
     curves = Curves(**_position_rates(held_out))
     for name, values in _GRID.items():
         trials = [replace(curves, **{name: value}) for value in values]
-        curves = max(trials, key=lambda trial: float(np.average(f_scores(held_out, trial), weights=weights)))
+        scores = [
+            np.average(f_scores(held_out, trial), weights=weights) + _NOISE * (trial == curves)
+            for trial in trials
+        ]
+        curves = trials[int(np.argmax(scores))]
     return curves
 
 
