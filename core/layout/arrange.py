@@ -6,7 +6,7 @@ from core.arrays import Ints, Mask, best
 from core.coverage.formulation import ALIKE
 from core.coverage.likeness import cosines, weighted
 from core.digest import Pick, Quote, Role, Topic
-from core.layout.context import context_of
+from core.layout.context import answers_question, context_of
 from core.layout.topics import group_by_topic, name_topics
 from core.options import Act
 from core.scoring.model import ACTS
@@ -28,7 +28,11 @@ def arrange(task: Task, picks: Ints) -> tuple[tuple[Topic, ...], tuple[Quote, ..
     for pick in picks.tolist():
         contexts[pick] = context_of(task, pick, shown)
         shown |= contexts[pick].keys()
-    groups = group_by_topic(task, picks)
+    exchanges = _exchanges(task, picks)
+    groups = [
+        [pick for first in firsts for pick in exchanges[first]]
+        for firsts in group_by_topic(task, np.array(list(exchanges)))
+    ]
     grouped = [tuple(_pick(task, pick, contexts[pick]) for pick in group) for group in groups]
     keywords = name_topics(
         task, [[line for pick in its_picks for line in pick.lines] for its_picks in grouped]
@@ -45,6 +49,17 @@ def arrange(task: Task, picks: Ints) -> tuple[tuple[Topic, ...], tuple[Quote, ..
     )
     questions = [] if task.options.only else _unanswered(task, shown)
     return topics, tuple(_quote(task, post, "open", CONTEXT_WIDTH) for post in questions)
+
+
+def _exchanges(task: Task, picks: Ints) -> dict[int, list[int]]:
+    """The picks under the first of each exchange, so that an answer stands right below its question."""
+    exchange_of: dict[int, list[int]] = {}
+    for pick in picks.tolist():
+        question = int(task.reading.answers.questions[pick])
+        follows = question in exchange_of and answers_question(task, pick)
+        exchange_of[pick] = exchange_of[question] if follows else []
+        exchange_of[pick].append(pick)
+    return {pick: exchange for pick, exchange in exchange_of.items() if exchange[0] == pick}
 
 
 def _pick(task: Task, post: int, context: dict[int, Role]) -> Pick:

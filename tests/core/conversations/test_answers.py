@@ -47,3 +47,13 @@ def test_a_short_question_in_mid_conversation_is_not_listed_as_unanswered():
         bo re:1: on arm64?
     """)
     assert not digest_of(posts, posts=1).unanswered
+
+
+def test_a_picked_answer_stands_right_below_its_picked_question():
+    posts = chat("""
+        ana: Where can I get the promo code for the hosting sponsor?
+        bo re:1: Also, does anyone know whether we may fork the starter repository for our project?
+        cy re:1: The promo code for the hosting sponsor is pinned in the partners channel, use that form.
+        cy re:1: Yes, you can fork the starter repository, as long as your project adds something new.
+    """)
+    assert shown(digest_of(posts, posts=4)) == ["1", "3", "2", "4"]
