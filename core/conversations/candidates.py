@@ -66,7 +66,7 @@ def _chain(first: Ints, step: Ints, length: int) -> list[Ints]:
 def _sharing_rare_word(window: Window, lane: Ints) -> Ints:
     """The post, not too far back, that shares this one's rarest word."""
     content = window.words.content
-    post = np.repeat(np.arange(len(window)), np.diff(content.indptr))
+    post = np.repeat(np.arange(len(window)), window.words.subject_counts)
     key = content.indices + lane[post] * content.shape[1]
     last_use = previous(key)
     earlier = take(post, last_use, NONE)

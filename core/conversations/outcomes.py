@@ -46,5 +46,5 @@ def _verdicts(reading: Reading) -> tuple[Mask, Mask, Mask]:
     solved_at = np.zeros(len(window) + 1, dtype=np.int64)
     solved_at[questions[confirmed]] = np.flatnonzero(confirmed)
     refuted |= reading.has("answer") & (np.arange(len(window)) < solved_at[questions]) & (questions != NONE)
-    is_short = np.diff(window.words.content.indptr) <= _SHORT_VERDICT
+    is_short = window.words.subject_counts <= _SHORT_VERDICT
     return confirmed, refuted & ~confirmed, worked & is_short

@@ -103,7 +103,7 @@ def _sketches(window: Window) -> Ints:
     content = window.words.content
     recurs = np.bincount(content.indices, minlength=content.shape[1]) > 1
     kept = recurs[content.indices]
-    post = np.repeat(np.arange(len(window)), np.diff(content.indptr))[kept]
+    post = np.repeat(np.arange(len(window)), window.words.subject_counts)[kept]
     word, bit = np.divmod(np.cumsum(recurs)[content.indices[kept]] % (64 * _SKETCH_WORDS), 64)
     sketches = np.zeros((_SKETCH_WORDS, len(window)), dtype=np.uint64)
     np.bitwise_or.at(sketches, (word, post), np.uint64(1) << bit.astype(np.uint64))

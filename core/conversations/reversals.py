@@ -44,7 +44,6 @@ def pair_measures(reading: Reading, earlier: Ints, later: Ints) -> Floats:
     wider_likeness = np.sqrt(row_cosines(around[first], around[second]))
     together = conversations[earlier] == conversations[later]
     relatedness = likeness + wider_likeness + 0.3 * together
-    sizes = np.diff(window.words.content.indptr)
     figures = window.words.counts(window.words.kinds == Kind.NUMBER)
     measures = [
         likeness,
@@ -56,7 +55,7 @@ def pair_measures(reading: Reading, earlier: Ints, later: Ints) -> Floats:
         np.log1p((own[first] * own[second] > 0).sum(axis=1)),
         (figures[earlier] * figures[later]).sum(axis=1) > 0,
         (figures[earlier].sum(axis=1) > 0) & (figures[later].sum(axis=1) > 0),
-        *(np.log1p(sizes[post]) for post in (earlier, later)),
+        *(np.log1p(window.words.subject_counts[post]) for post in (earlier, later)),
         window.speakers[earlier] == window.speakers[later],
         later - earlier <= 3,
         np.log(later - earlier).clip(0, 4) / 2,

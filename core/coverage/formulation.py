@@ -69,7 +69,7 @@ def positions(task: Task) -> tuple[Floats, Floats]:
 def _concepts(task: Task, chances: Floats, curves: Curves, count: int) -> tuple[csr_array, Floats]:
     """Each subject word, weighted by the posts that use it, and each conversation, by its best post."""
     content, conversations = task.window.words.content, task.reading.links.conversations
-    size, word_counts = len(chances), np.diff(content.indptr)
+    size, word_counts = len(chances), task.window.words.subject_counts
     mass = np.bincount(content.indices, np.repeat(chances / (word_counts + 4), word_counts), content.shape[1])
     # Scaled to the digest, so that words do not outweigh values in a long window.
     words = curves.word_weight * mass * min(1, count / max(chances.sum(), 1))

@@ -33,7 +33,10 @@ def arrange(task: Task, picks: Ints) -> tuple[tuple[Topic, ...], tuple[Quote, ..
         [pick for first in firsts for pick in exchanges[first]]
         for firsts in group_by_topic(task, np.array(list(exchanges)))
     ]
-    grouped = [tuple(_pick(task, pick, contexts[pick]) for pick in group) for group in groups]
+    is_question = task.reading.has("question") & _asks(task)
+    grouped = [
+        tuple(_pick(task, pick, contexts[pick], is_question[pick]) for pick in group) for group in groups
+    ]
     keywords = name_topics(
         task, [[line for pick in its_picks for line in pick.lines] for its_picks in grouped]
     )
@@ -62,9 +65,8 @@ def _exchanges(task: Task, picks: Ints) -> dict[int, list[int]]:
     return {pick: exchange for pick, exchange in exchange_of.items() if exchange[0] == pick}
 
 
-def _pick(task: Task, post: int, context: dict[int, Role]) -> Pick:
+def _pick(task: Task, post: int, context: dict[int, Role], is_question: bool) -> Pick:
     acts = _acts(task, post)
-    is_question = task.reading.has("question")[post] and _asks(task)[post]
     role: Role = acts[0] if acts else "question" if is_question else "plain"
     beside = tuple(_quote(task, other, why, CONTEXT_WIDTH) for other, why in sorted(context.items()))
     return Pick(_quote(task, post, role, PICK_WIDTH), acts, beside)
@@ -101,7 +103,7 @@ def _unanswered(task: Task, shown: set[int]) -> list[int]:
     reading, words = task.reading, task.window.words
     chances = reading.still_open
     is_follow_up = reading.links.parents != np.arange(len(words))
-    stands_alone = np.diff(words.content.indptr) >= np.where(is_follow_up, _FOLLOW_UP_WORDS, 1)
+    stands_alone = words.subject_counts >= np.where(is_follow_up, _FOLLOW_UP_WORDS, 1)
     waiting = (chances >= _SURE_LABEL) & task.eligible & stands_alone
     waiting &= _asks(task) & (task.window.cues["leisure"] + task.window.cues["leaning"] == 0)
     if task.copies is not None:

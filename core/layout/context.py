@@ -82,8 +82,7 @@ def _same_thought(task: Task, pick: int, leans: bool) -> Iterator[int]:
 
 
 def _subject_words(task: Task, post: int) -> int:
-    starts = task.window.words.content.indptr
-    return int(starts[post + 1] - starts[post])
+    return int(task.window.words.subject_counts[post])
 
 
 def _kinds(task: Task, post: int) -> set[int]:

@@ -13,9 +13,8 @@ from core.scoring.network import Network
 from core.weights import Arrays, load_arrays, save_arrays
 
 HEADS = ("pick", "decision", "action", "open", "answer", "question")
-ACTS: tuple[Act, ...] = ("decision", "open", "answer", "action")  # the first that a post has labels it
+ACTS: tuple[Act, ...] = ("decision", "open", "answer", "action")
 _NAME = "coverage"
-_NETWORKS = ("linker", "scorer", "matcher", "reversal")
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,12 @@ class Model:
     curves: Curves
 
     def save(self, folder: Path) -> None:
-        networks = {name: getattr(self, name) for name in _NETWORKS}
+        networks = {
+            "linker": self.linker,
+            "scorer": self.scorer,
+            "matcher": self.matcher,
+            "reversal": self.reversal,
+        }
         save_arrays(
             folder,
             _NAME,

@@ -29,7 +29,11 @@ class Reading:
     reverses: Floats  # how much its words are those of a change of mind
 
     def has(self, head: str) -> Mask:
-        return self.chances[head] >= self.model.thresholds[head]
+        return self._holders[head]
+
+    @cached_property
+    def _holders(self) -> dict[str, Mask]:
+        return {head: chance >= self.model.thresholds[head] for head, chance in self.chances.items()}
 
     @cached_property
     def answers(self) -> Answers:

@@ -65,7 +65,7 @@ def _shape(window: Window) -> Columns:
         | {
             "size": np.log1p(tokens),
             "characters": np.log1p([len(text) for text in prose]) / 2,
-            "subject_words": np.log1p(np.diff(words.content.indptr)),
+            "subject_words": np.log1p(words.subject_counts),
             "subject_share": (counts[Kind.CONTENT] + counts[Kind.IDENTIFIER]) / (tokens + 1),
             "symbol_share": (counts[Kind.SYMBOL] + counts[Kind.PUNCTUATION]) / (tokens + 1),
             "code_size": np.log1p([part.code_size for part in window.parts]) / 3,

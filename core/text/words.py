@@ -112,6 +112,11 @@ class Words:
         """Texts by terms: how often each text uses each term that names a subject."""
         return self.counts(self.kinds <= Kind.IDENTIFIER)
 
+    @cached_property
+    def subject_counts(self) -> Ints:
+        """How many different terms that name a subject each text has."""
+        return np.diff(self.content.indptr)
+
     def counts(self, wanted: Mask) -> csr_array:
         """Texts by terms: how often each text uses each wanted term."""
         kept = wanted[self.ids]
