@@ -115,7 +115,7 @@ class Words:
     @cached_property
     def subject_counts(self) -> Ints:
         """How many different terms that name a subject each text has."""
-        return np.diff(self.content.indptr)
+        return np.asarray(np.diff(self.content.indptr))
 
     def counts(self, wanted: Mask) -> csr_array:
         """Texts by terms: how often each text uses each wanted term."""
